@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(cbmon VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Exact threshold alerts on distributed streams, with little communication")
+
+option(CBMON_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
+option(CBMON_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CBMON_WERROR "Treat compiler warnings as errors" OFF)
+option(CBMON_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+
+include(cmake/parts.cmake)
+add_subdirectory(kernels)
+add_subdirectory(host)
+
+if(CBMON_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

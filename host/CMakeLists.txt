@@ -1,0 +1,1 @@
+cbmon_add_subfolders()

@@ -1,0 +1,1 @@
+cbmon_part(core PUBLIC fmt::fmt)

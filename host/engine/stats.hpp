@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "host/protocol/protocol.hpp"
+#include "kernels/backend.hpp"
+
+namespace cbmon {
+
+struct MonitorStats {
+  Backend backend = Backend::cpu;  ///< the one in use, never `automatic`
+  std::string device;              ///< the GPU's name, or the CPU's vector instructions
+  Protocol protocol = Protocol::automatic;
+
+  std::uint64_t records = 0;
+  std::uint64_t nodes = 0;
+  std::uint64_t conditions = 0;
+  std::uint64_t ticks = 0;
+  std::uint64_t fired = 0;
+  std::uint64_t resolved = 0;
+
+  std::uint64_t messages = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t heartbeats = 0;  ///< "tick done" signals that a real network would add
+  std::uint64_t forward_messages = 0;
+  std::uint64_t forward_bytes = 0;
+
+  Work work;
+
+  std::vector<std::uint32_t> unseen_keywords;  ///< ids that no record contained
+  std::vector<std::size_t> undefined_rules;    ///< rules that were not seen to have a value at any tick
+};
+
+}  // namespace cbmon

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace cbmon {
+
+enum class Protocol : std::uint8_t { automatic, cb, cb_lazy, forward };
+
+/// The names that users type, indexed by Protocol.
+inline constexpr std::array<std::string_view, 4> protocol_names{"auto", "cb", "cb-lazy", "forward"};
+
+constexpr std::string_view name_of(Protocol protocol) {
+  return protocol_names[static_cast<std::size_t>(protocol)];
+}
+
+/// What the nodes and the coordinator did, and the seconds that it took.
+struct Work {
+  std::uint64_t updates = 0;       ///< counters raised or lowered at nodes
+  std::uint64_t checks = 0;        ///< local tests evaluated
+  std::uint64_t violations = 0;    ///< local tests failed
+  std::uint64_t syncs = 0;         ///< times that all nodes were asked about a condition
+  std::uint64_t false_alarms = 0;  ///< times that a violation turned out to change nothing
+
+  double apply_seconds = 0;
+  double check_seconds = 0;
+  double transfer_seconds = 0;  ///< answering polls and installing zones
+  double coordinator_seconds = 0;
+};
+
+}  // namespace cbmon

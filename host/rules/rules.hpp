@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "host/core/records.hpp"
+#include "host/core/schema.hpp"
+#include "host/rules/expression.hpp"
+
+namespace cbmon {
+
+/// The length of a window or of a tick.
+struct Extent {
+  enum class Unit : std::uint8_t { time, records };
+
+  Unit unit = Unit::time;
+  std::int64_t length = 0;  ///< nanoseconds or records; positive
+
+  [[nodiscard]] bool in_records() const { return unit == Unit::records; }
+  friend bool operator==(const Extent&, const Extent&) = default;
+};
+
+/// A number as the user typed it, exactly `digits` x 10^`exponent`, and the nearest double.
+struct Level {
+  double value = 0;
+  std::int64_t digits = 0;
+  int exponent = 0;
+};
+
+struct Keyword {
+  std::uint32_t id = 0;  ///< index into Schema::keywords
+  std::string spelling;  ///< as the user wrote it
+};
+
+/// The keyword pairs whose correlations a rule watches, one condition each.
+struct PairSet {
+  enum class Kind : std::uint8_t {
+    listed,      ///< `pairs`, in that order
+    all_listed,  ///< (i, j) for every i < j of `keywords`, ordered by i, then j
+    all_words,   ///< every two words of the stream
+  };
+
+  Kind kind = Kind::listed;
+  std::vector<Keyword> keywords;  ///< under `all_listed` the ids are distinct
+  /// Indexes into `keywords`. The two ids differ, and no pair occurs twice in either order.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+
+  /// The number of conditions; 0 under `all_words`, where it has no bound.
+  [[nodiscard]] std::uint64_t size() const {
+    const std::uint64_t count = keywords.size();
+    return kind == Kind::all_listed ? count * (count - 1) / 2 : pairs.size();
+  }
+};
+
+/// Holds back a pair that was already correlated in the period that ends where the window begins.
+struct UnlessBefore {
+  Time window = 0;
+  Level above;
+};
+
+struct Rule {
+  std::string name;
+  std::string text;  ///< the whole `expr`, as typed
+  std::variant<PairSet, Expression> subject;
+  Comparison comparison = Comparison::greater;
+  Level threshold;
+  std::optional<Level> clear;
+  std::uint64_t min_count = 1;
+  Extent window;
+  std::optional<std::uint32_t> where;  ///< index into Schema::tests
+  Time pending_for = 0;                ///< the key `for`
+  Time keep_firing_for = 0;
+
+  // Only for keyword pairs. They hold back the start of an alert.
+  std::uint64_t min_together = 0;
+  std::uint32_t min_nodes = 0;
+  std::optional<UnlessBefore> unless_before;
+
+  std::vector<std::pair<std::string, std::string>> labels;
+  std::vector<std::pair<std::string, std::string>> annotations;
+};
+
+/// Valid rules, ready to run.
+struct RuleSet {
+  Extent every;
+  std::optional<Time> max_age;  ///< applies to the windows in records
+  Schema schema;
+  std::vector<Rule> rules;
+};
+
+}  // namespace cbmon
