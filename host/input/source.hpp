@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace cbmon {
+
+/// A stream of bytes.
+class Source {
+ public:
+  Source() = default;
+  virtual ~Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+
+  /// Fills `buffer` and returns the bytes written, which are fewer only at the end.
+  virtual std::size_t read(std::span<char> buffer) = 0;
+  /// The bytes taken from the file so far.
+  [[nodiscard]] virtual std::uint64_t file_position() const = 0;
+  /// Why the stream ended early, as a cut-off archive does; empty if it did not.
+  [[nodiscard]] virtual std::string damage() const = 0;
+};
+
+/// The text of a file, or of standard input for "-": decompressed, and in UTF-8 without a byte-order
+/// mark if it has one. Throws UsageError if the file cannot be opened or is of a kind that holds no text.
+[[nodiscard]] std::unique_ptr<Source> open_source(const std::string& path);
+
+/// How messages name an input.
+[[nodiscard]] std::string display_name(const std::string& path);
+
+}  // namespace cbmon

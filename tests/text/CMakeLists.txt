@@ -1,0 +1,1 @@
+cbmon_test(text cbmon_text)
