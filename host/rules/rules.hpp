@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -12,6 +14,9 @@
 #include "host/rules/expression.hpp"
 
 namespace cbmon {
+
+/// What users type, indexed by Comparison.
+inline constexpr std::array<std::string_view, 4> comparison_symbols{">", ">=", "<", "<="};
 
 /// The length of a window or of a tick.
 struct Extent {
@@ -68,6 +73,7 @@ struct Rule {
   std::variant<PairSet, Expression> subject;
   Comparison comparison = Comparison::greater;
   Level threshold;
+  bool compares_difference = false;  ///< `f > g` was typed, and is held as `f - g > 0`
   std::optional<Level> clear;
   std::uint64_t min_count = 1;
   Extent window;
@@ -82,6 +88,12 @@ struct Rule {
 
   std::vector<std::pair<std::string, std::string>> labels;
   std::vector<std::pair<std::string, std::string>> annotations;
+
+  /// The number of conditions; 0 where it has no bound.
+  [[nodiscard]] std::uint64_t conditions() const {
+    const auto* pairs = std::get_if<PairSet>(&subject);
+    return pairs != nullptr ? pairs->size() : 1;
+  }
 };
 
 /// Valid rules, ready to run.
@@ -90,6 +102,7 @@ struct RuleSet {
   std::optional<Time> max_age;  ///< applies to the windows in records
   Schema schema;
   std::vector<Rule> rules;
+  std::vector<std::string> notes;  ///< for the user: lines of keyword lists that were left out, and the like
 };
 
 }  // namespace cbmon

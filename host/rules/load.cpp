@@ -1,0 +1,149 @@
+#include "host/rules/load.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <set>
+
+#include "host/core/error.hpp"
+#include "host/input/file.hpp"
+#include "host/rules/limits.hpp"
+#include "host/rules/quantities.hpp"
+#include "host/rules/rule_reader.hpp"
+#include "host/rules/setting.hpp"
+
+namespace cbmon {
+namespace {
+
+std::vector<std::string> read_field_names(const Setting& setting) {
+  std::vector<std::string> names;
+  for (const Setting& item : setting.items()) names.push_back(item.text());
+  if (names.empty() || std::ranges::any_of(names, &std::string::empty))
+    setting.refuse("the field's name is missing");
+  return names;
+}
+
+void read_fields(const Setting& setting, Schema& schema) {
+  const Section keys(setting, {"time", "node", "text"});
+  if (const Setting* time = keys.find("time")) schema.time_fields = read_field_names(*time);
+  if (const Setting* text = keys.find("text")) schema.text_fields = read_field_names(*text);
+  if (const Setting* node = keys.find("node")) {
+    const std::vector<std::string> names = read_field_names(*node);
+    if (names.size() > 1) node->refuse("one field names the node; only `time` and `text` take a list");
+    schema.node_field = names[0];
+  }
+}
+
+void read_input_keys(const Section& keys, Schema& schema) {
+  if (const Setting* fields = keys.find("fields")) read_fields(*fields, schema);
+  if (const Setting* format = keys.find("time_format")) schema.time_format = format->text();
+  if (const Setting* zone = keys.find("time_zone")) schema.time_zone = zone->text();
+  if (const Setting* missing = keys.find("missing")) {
+    for (const Setting& item : missing->items())
+      schema.missing.push_back(item.is_null() ? "null" : item.text());
+  }
+}
+
+void read_rules(const Section& keys, const std::filesystem::path& folder, RuleSet& set) {
+  std::optional<Extent> window;
+  if (const Setting* setting = keys.find("window")) window = read_window(*setting, set.every);
+
+  const Setting& list = keys.need("rules", "[{alert: Hot, expr: mean(temp) > 30}]");
+  const std::vector<Setting> items = list.items();
+  if (list.is_null() || items.empty())
+    list.refuse("`rules` is empty; add `- alert: NAME` and its `expr` below it");
+
+  SchemaBuilder schema(set.schema);
+  KeywordLists lists(folder, schema, set.notes);
+  std::set<std::pair<std::string, decltype(Rule::labels)>> identities;
+  std::uint64_t conditions = 0;
+  for (const Setting& item : items) {
+    const Rule& rule = set.rules.emplace_back(read_rule(item, set.every, window, {schema, lists}));
+    if (!identities.emplace(rule.name, rule.labels).second) {
+      item.refuse(
+          fmt::format("an earlier rule is also called `{}`, so their alerts could not be told apart; "
+                      "rename one, or give them different `labels`",
+                      rule.name));
+    }
+    conditions += rule.conditions();
+    if (conditions > max_conditions) {
+      item.refuse(
+          fmt::format("with this rule there are {} conditions, and the limit is {}; list fewer keywords, "
+                      "or use all_pairs() with no file",
+                      conditions, max_conditions));
+    }
+  }
+}
+
+Time read_max_age(const Setting& setting, const RuleSet& set) {
+  const Time age = read_duration(setting, set.every);
+  if (age == 0) setting.refuse("an age of 0 would leave every window empty; give a longer one");
+  if (std::ranges::none_of(set.rules, [](const Rule& rule) { return rule.window.in_records(); })) {
+    setting.refuse("this applies to windows in records, and no rule has one; remove it");
+  }
+  return age;
+}
+
+RuleSet read_rule_set(const Setting& document, const std::filesystem::path& folder) {
+  for (const Setting& entry : document.entries()) {
+    if (entry.key() != "groups") continue;
+    entry.refuse("there are no groups here; put `rules` at the top, with `every` in place of `interval`");
+  }
+  const Section keys(
+      document, {"window", "every", "rules", "fields", "time_format", "time_zone", "missing", "max_age"});
+  RuleSet set;
+  set.every = keys.need("every", "1h").parse(parse_extent);
+  set.schema.needs_time = !set.every.in_records();
+  read_input_keys(keys, set.schema);
+  read_rules(keys, folder, set);
+  if (const Setting* age = keys.find("max_age")) set.max_age = read_max_age(*age, set);
+  return set;
+}
+
+std::string read_rules_file(const std::filesystem::path& path) {
+  const File file(std::fopen(path.c_str(), "rb"));
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (file && text.size() <= max_rules_bytes) {
+    const std::size_t size = std::fread(block.data(), 1, block.size(), file.get());
+    if (size == 0) break;
+    text.append(block.data(), size);
+  }
+  if (!file || std::ferror(file.get()) != 0) {
+    throw UsageError(
+        fmt::format("{}: cannot read the rules: {}; check the path", path.string(), std::strerror(errno)));
+  }
+  if (text.size() > max_rules_bytes) {
+    throw UsageError(
+        fmt::format("{}: a rules file may have {} MiB at most; put long lists in files of their own",
+                    path.string(), max_rules_bytes >> 20U));
+  }
+  return text;
+}
+
+}  // namespace
+
+RuleSet load_rules(const std::filesystem::path& path) {
+  return parse_rules(read_rules_file(path), path.parent_path(), path.string());
+}
+
+RuleSet parse_rules(const std::string& yaml, const std::filesystem::path& folder, const std::string& name) {
+  return read_rule_set(parse_yaml(yaml, name), folder);
+}
+
+RuleSet make_rules(const InlineRules& typed) {
+  YAML::Node document(typed.settings);
+  document["fields"] = typed.fields;
+  for (std::size_t i = 0; i < typed.expressions.size(); ++i) {
+    YAML::Node rule(typed.rule_keys);
+    rule["alert"] = fmt::format("Rule{}", i + 1);
+    rule["expr"] = typed.expressions[i];
+    document["rules"].push_back(rule);
+  }
+  return read_rule_set(Setting(document, ""), {});
+}
+
+}  // namespace cbmon
