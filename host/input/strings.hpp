@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "host/text/bytes.hpp"
+
 namespace cbmon {
 
 [[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -16,7 +18,7 @@ namespace cbmon {
 
 /// Whether `text`, in any case, is the ASCII word `lower`.
 [[nodiscard]] constexpr bool spells(std::string_view text, std::string_view lower) {
-  return std::ranges::equal(text, lower, {}, [](char c) { return c >= 'A' && c <= 'Z' ? c + 'a' - 'A' : c; });
+  return std::ranges::equal(text, lower, {}, ascii_lower);
 }
 
 }  // namespace cbmon

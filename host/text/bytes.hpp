@@ -13,6 +13,10 @@ namespace cbmon {
 /// Scanners load whole vectors, so this many readable bytes, of any value, follow a "padded" text.
 inline constexpr std::size_t text_padding = 64;
 
+[[nodiscard]] constexpr char ascii_lower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
+}
+
 /// Sixteen bytes, on which the arithmetic and comparison operators work lane by lane.
 using Bytes = signed char __attribute__((vector_size(16)));
 

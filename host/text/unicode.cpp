@@ -137,6 +137,20 @@ void fold_text(std::string_view text, std::string& folded) {
   append_folded(text.substr(done), folded);
 }
 
+void split_words(std::string_view text, std::vector<std::string_view>& words) {
+  words.clear();
+  std::size_t word = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    const auto kind = static_cast<CharacterKind>(traits_of(decode(text, at)) & kind_bits);
+    if (kind == CharacterKind::letter) continue;
+    if (word != start) words.emplace_back(text.data() + word, start - word);
+    if (kind == CharacterKind::unspaced) words.emplace_back(text.data() + start, at - start);
+    word = at;
+  }
+  if (word != text.size()) words.push_back(text.substr(word));
+}
+
 std::string excerpt(std::string_view text, std::size_t max_bytes) {
   std::string safe;
   for (std::size_t at = 0; at < text.size();) {

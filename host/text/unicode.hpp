@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cbmon {
 
@@ -35,6 +36,9 @@ struct Character {
 /// Replaces `folded` by valid UTF-8 `text` under Unicode's NFKC_Casefold mapping, except that a symbol
 /// which would turn into letters, such as the trade mark sign, stays as it is.
 void fold_text(std::string_view text, std::string& folded);
+
+/// Replaces `words` by those of valid UTF-8 `text`.
+void split_words(std::string_view text, std::vector<std::string_view>& words);
 
 /// `text` made safe for a message: at most `max_bytes` of it, with control characters and bytes that are
 /// not UTF-8 written as \xNN.

@@ -1,0 +1,149 @@
+#include "host/input/batch_builder.hpp"
+
+#include <fmt/core.h>
+
+#include "host/input/limits.hpp"
+#include "host/input/strings.hpp"
+#include "host/text/bytes.hpp"
+#include "host/text/sort_ids.hpp"
+#include "host/text/unicode.hpp"
+
+namespace cbmon {
+namespace {
+
+std::string number_problem(const std::string& field, const Cell& cell, Number::Status status) {
+  if (cell.kind == Cell::Kind::list) return fmt::format("{} is a list, not a number", excerpt(field));
+  const std::string start = fmt::format("{} is \"{}\", which", excerpt(field), excerpt(cell.text));
+  if (status == Number::Status::too_large)
+    return fmt::format("{} is past the limit of {}", start, max_magnitude);
+  if (status == Number::Status::ambiguous) {
+    return start + " may have a decimal comma or grouped thousands; write the file with decimal points";
+  }
+  return start + " is not a plain number; if it means no value, list it under `missing`";
+}
+
+}  // namespace
+
+BatchBuilder::BatchBuilder(const Schema& schema, const Fields& fields, const Keywords& keywords,
+                           bool ignore_node)
+    : schema_(schema),
+      fields_(fields),
+      ignore_node_(ignore_node),
+      times_(schema),
+      numbers_(schema.missing),
+      matcher_(keywords, schema.every_word) {
+  for (const RecordTest& test : schema.tests) tests_.emplace_back(test, fields);
+}
+
+void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>& layout, Batch& batch) {
+  if (layout != layout_) {
+    parser_ = make_parser(*layout, fields_);
+    layout_ = layout;
+    file_node_ = nodes_.add(layout->node_name);
+  }
+  batch.records.clear();
+  batch.records.value_width = fields_.numbers.size();
+  batch.records.test_width = tests_.size();
+  batch.left_out.clear();
+  batch.any_parsed = false;
+  batch.tallies.assign(fields_.names.size(), {});
+  if (!chunk.problem.empty()) {
+    batch.left_out.push_back({0, chunk.problem, chunk.text()});
+    batch.lines = 1;
+    return;
+  }
+  parser_->start(chunk.text());
+  while (const RawRecord* record = parser_->next()) {
+    if (!record->problem.empty()) {
+      batch.left_out.push_back({record->line, record->problem, record->text});
+    } else if (!add(*record, batch)) {
+      batch.left_out.push_back({record->line, problem_, record->text});
+    }
+  }
+  batch.lines = parser_->lines();
+}
+
+bool BatchBuilder::add(const RawRecord& record, Batch& batch) {
+  batch.any_parsed = true;
+  for (std::size_t field = 0; field < record.cells.size(); ++field) {
+    batch.tallies[field].present |= record.cells[field].kind != Cell::Kind::absent;
+  }
+  Time time = 0;
+  if (!read_time(record, time) || !read_numbers(record, batch)) return false;
+  Records& records = batch.records;
+  records.time.push_back(time);
+  records.node.push_back(node_of(record));
+  if (!tests_.empty()) add_tests(record, records);
+  if (!fields_.text.empty()) add_words(record, records);
+  records.word_start.push_back(static_cast<std::uint32_t>(records.words.size()));
+  return true;
+}
+
+bool BatchBuilder::read_time(const RawRecord& record, Time& time) {
+  if (fields_.time.empty()) return true;
+  const std::string_view text = time_text(record.cells, fields_, joined_);
+  const ParsedTime parsed = times_.parse(text, layout_->day_order);
+  time = parsed.time;
+  if (parsed.status == ParsedTime::Status::ok) return true;
+  problem_ = text.empty() ? "the record has no time" : times_.explain(text, parsed.status);
+  return false;
+}
+
+bool BatchBuilder::read_numbers(const RawRecord& record, Batch& batch) {
+  std::vector<double>& values = batch.records.values;
+  const std::size_t start = values.size();
+  for (const std::size_t field : fields_.numbers) {
+    const Cell& cell = record.cells[field];
+    const Number number = numbers_.parse(cell.text, mark_for(cell, layout_->decimal_mark));
+    Batch::Tally& tally = batch.tallies[field];
+    if (number.status == Number::Status::ok) {
+      tally.has_number = true;
+    } else if (number.status == Number::Status::word) {
+      if (tally.words++ == 0) {
+        tally.first_word = excerpt(cell.text);
+        tally.first_word_line = record.line;
+      }
+    } else if (number.status != Number::Status::missing) {
+      problem_ = number_problem(fields_.names[field], cell, number.status);
+      values.resize(start);
+      return false;
+    }
+    values.push_back(number.value);
+  }
+  return true;
+}
+
+std::uint32_t BatchBuilder::node_of(const RawRecord& record) {
+  const std::string_view name = trim(record.cells[fields_.node].text);
+  if (ignore_node_ || name.empty()) return file_node_;
+  const std::uint32_t known = nodes_.find_padded(name);
+  return known != WordTable::none ? known : nodes_.add(name);
+}
+
+void BatchBuilder::add_tests(const RawRecord& record, Records& records) {
+  const std::vector<Cell>* cells = &record.cells;
+  if (record.cells[fields_.node].text.empty()) {
+    cells_with_node_ = record.cells;
+    cells_with_node_[fields_.node] = {layout_->node_name, Cell::Kind::text};
+    cells = &cells_with_node_;
+  }
+  for (const BoundTest& test : tests_) {
+    records.passes.push_back(test.passes(*cells, numbers_, layout_->decimal_mark) ? 1 : 0);
+  }
+}
+
+void BatchBuilder::add_words(const RawRecord& record, Records& records) {
+  std::string_view text = record.cells[fields_.text[0]].text;
+  if (fields_.text.size() > 1) {
+    joined_.clear();
+    for (const std::size_t field : fields_.text) joined_.append(record.cells[field].text) += Cell::item_end;
+    joined_.append(text_padding, ' ');
+    text = {joined_.data(), joined_.size() - text_padding};
+  }
+  if (text.empty()) return;
+  const std::span<std::uint32_t> ids = matcher_.match(text);
+  if (!schema_.every_word) sort_ids(ids);
+  records.words.insert(records.words.end(), ids.begin(), ids.end());
+}
+
+}  // namespace cbmon
