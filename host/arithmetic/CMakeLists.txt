@@ -1,0 +1,2 @@
+find_package(Boost REQUIRED)
+cbmon_part(arithmetic PRIVATE Boost::headers)

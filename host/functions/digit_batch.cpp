@@ -1,0 +1,149 @@
+#include "host/functions/digit_batch.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "host/arithmetic/decimal.hpp"
+#include "host/functions/evaluate.hpp"
+
+namespace cbmon {
+namespace {
+
+double value_in(const Expression& formula, const Records& records, std::size_t record) {
+  return evaluate<double>(formula, [&](const Expression& leaf) -> double {
+    if (leaf.op == Expression::Op::field) return records.values_of(record)[leaf.index];
+    const bool is_term = leaf.op == Expression::Op::terms;
+    if (is_term && !records.passed(record, leaf.index)) return 0;
+    return std::ranges::binary_search(records.words_of(record), is_term ? leaf.keywords[0] : leaf.index) ? 1
+                                                                                                         : 0;
+  });
+}
+
+// A decimal as `amount` times the worth of the digit at `place`. It spans at most three digits.
+struct Placed {
+  Limb amount = 0;
+  Places places;
+};
+
+Placed place(Decimal decimal) {
+  if (decimal.digits == 0) return {};
+  const int exponent = decimal.exponent + digit_fraction;
+  const int spare = (exponent % digit_decimals + digit_decimals) % digit_decimals;
+  Placed placed{decimal.digits, {(exponent - spare) / digit_decimals, 1}};
+  for (int i = 0; i < spare; ++i) placed.amount *= 10;
+  const Limb magnitude = placed.amount < 0 ? -placed.amount : placed.amount;
+  for (Limb limit = digit_base; magnitude >= limit; limit *= digit_base) ++placed.places.count;
+  return placed;
+}
+
+}  // namespace
+
+DigitBatch::DigitBatch(const Layout& layout) : layout_(&layout), columns_(layout.columns().size()) {}
+
+void DigitBatch::load(const Records& records, std::span<const std::uint32_t> chosen) {
+  size_ = chosen.size();
+  planes_ = 0;
+  values_.resize(size_);
+  mark_present(records, chosen);
+  Places places;
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    read_column(layout_->columns()[i], records, chosen);
+    columns_[i] = split_column();
+    places = hull(places, columns_[i].places);
+  }
+  limbs_ = {2 * places.low, 2 * places.count - 1};
+}
+
+void DigitBatch::mark_present(const Records& records, std::span<const std::uint32_t> chosen) {
+  present_.assign(layout_->presences().size() * size_, -1);
+  const double* values = records.values.data();
+  const std::size_t width = records.value_width;
+  std::int8_t* present = present_.data();
+  for (const std::vector<std::uint32_t>& fields : layout_->presences()) {
+    for (const std::uint32_t field : fields) {
+      for (std::size_t i = 0; i < chosen.size(); ++i) {
+        if (std::isnan(values[chosen[i] * width + field])) present[i] = 0;
+      }
+    }
+    present += size_;
+  }
+}
+
+void DigitBatch::read_column(const Column& column, const Records& records,
+                             std::span<const std::uint32_t> chosen) {
+  const Expression& formula = column.formula;
+  if (formula.op == Expression::Op::number) {
+    std::ranges::fill(values_, formula.number);
+  } else if (formula.op == Expression::Op::field) {
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      const double value = records.values_of(chosen[i])[formula.index];
+      values_[i] = std::isnan(value) ? 0 : value;
+    }
+  } else {
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      const double value = value_in(formula, records, chosen[i]);
+      const bool failed = std::isnan(value);
+      values_[i] = column.failures ? (failed ? 1 : 0) : (failed ? 0 : value);
+    }
+  }
+}
+
+// Most readings are a whole number of millionths below a million, and that is one digit. Twelve decimal
+// digits that read back as the value are its shortest decimal.
+ColumnDigits DigitBatch::split_column() {
+  constexpr double millionths = 1e6;
+  constexpr double rounder = 0x1.8p52;  // in a sum with it, a double is a whole number, held in the low bits
+  std::int64_t* digits = next_planes(1);
+  const double* values = values_.data();
+  const std::size_t size = size_;
+  double misfits = 0;
+#pragma omp simd reduction(+ : misfits)
+  for (std::size_t i = 0; i < size; ++i) {
+    const double shifted = values[i] * millionths + rounder;
+    misfits +=
+        std::abs((shifted - rounder) / millionths - values[i]) + (std::abs(values[i]) < 1e6 ? 0.0 : 1.0);
+    digits[i] = std::bit_cast<std::int64_t>(shifted) - std::bit_cast<std::int64_t>(rounder);
+  }
+  return misfits == 0 ? ColumnDigits{planes_++, {0, 1}} : split_long_column();
+}
+
+ColumnDigits DigitBatch::split_long_column() {
+  std::vector<Placed> readings(size_);
+  Places places;
+  for (std::size_t i = 0; i < size_; ++i) {
+    readings[i] = place(shortest_decimal(values_[i]));
+    places = hull(places, readings[i].places);
+  }
+  std::int64_t* digits = next_planes(places.count);
+  std::fill_n(digits, places.count * size_, 0);
+  for (std::size_t i = 0; i < size_; ++i) {
+    Limb rest = readings[i].amount;
+    for (int at = readings[i].places.low; at < readings[i].places.end(); ++at) {
+      const Limb higher = rest / digit_base;
+      digits[(at - places.low) * size_ + i] = static_cast<std::int64_t>(rest - higher * digit_base);
+      rest = higher;
+    }
+  }
+  const ColumnDigits column{planes_, places};
+  planes_ += places.count;
+  return column;
+}
+
+std::int64_t* DigitBatch::next_planes(int count) {
+  digits_.resize(std::max(digits_.size(), (planes_ + count) * size_));
+  return digits_.data() + planes_ * size_;
+}
+
+void DigitBatch::add_to(Sums& sums, std::size_t first, std::size_t last, int sign) const {
+  if (first == last) return;
+  sums.widen(limbs_);
+  const DigitsView view{digits_.data(), present_.data(), columns_.data(), size_};
+  const std::vector<Moment>& moments = layout_->moments();
+  for (std::size_t slot = 0; slot < moments.size(); ++slot) {
+    sum_moment(view, moments[slot], first, last,
+               [&](int limb, Limb amount) { sums.plane(limb)[slot] += sign < 0 ? -amount : amount; });
+  }
+}
+
+}  // namespace cbmon

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "host/functions/needs.hpp"
+#include "kernels/numeric/exact_sum.hpp"
+
+namespace cbmon {
+
+/// The sums that some functions need, each kept once however many need it.
+///
+/// A vector of sums has a slot for each moment and then, for each pair of `terms` vectors, three for its
+/// inner products: xx, xy and yy.
+class Layout {
+ public:
+  struct Terms {
+    TermPair vectors;
+    std::uint32_t presence = 0;
+
+    friend bool operator==(const Terms&, const Terms&) = default;
+  };
+
+  explicit Layout(std::span<const Needs* const> functions);
+
+  [[nodiscard]] std::size_t size() const { return gram_slot(terms_.size()); }
+  /// The slot behind each coordinate of a function. That of `one_coordinate` means nothing.
+  [[nodiscard]] std::span<const std::uint32_t> slots(std::size_t function) const { return slots_[function]; }
+  [[nodiscard]] std::size_t gram_slot(std::size_t pair) const { return moments_.size() + 3 * pair; }
+  /// The pair whose inner products start at `slot`.
+  [[nodiscard]] std::size_t pair_at(std::size_t slot) const { return (slot - moments_.size()) / 3; }
+
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  /// Sets of fields. A record is present in a set if it has a number in each.
+  [[nodiscard]] const std::vector<std::vector<std::uint32_t>>& presences() const { return presences_; }
+  [[nodiscard]] const std::vector<Moment>& moments() const { return moments_; }
+  [[nodiscard]] const std::vector<Terms>& terms() const { return terms_; }
+
+ private:
+  std::vector<Column> columns_;
+  std::vector<std::vector<std::uint32_t>> presences_;
+  std::vector<Moment> moments_;
+  std::vector<Terms> terms_;
+  std::vector<std::vector<std::uint32_t>> slots_;
+};
+
+}  // namespace cbmon

@@ -1,0 +1,1 @@
+cbmon_test(arithmetic cbmon_arithmetic)

@@ -1,0 +1,1 @@
+cbmon_test(functions cbmon_functions cbmon_rules)
