@@ -20,8 +20,7 @@ namespace {
 /// The rows of a list, less its comments, and what is to be said of them.
 class ListRows {
  public:
-  ListRows(const std::filesystem::path& path, std::vector<ListRow> (*read)(const std::string&))
-      : path_(path.string()) {
+  ListRows(std::string path, std::vector<ListRow> (*read)(const std::string&)) : path_(std::move(path)) {
     try {
       rows_ = read(path_);
     } catch (const UsageError& error) {
@@ -85,7 +84,7 @@ std::span<const ListRow> below_header(std::span<const ListRow> rows) {
 }  // namespace
 
 std::vector<Keyword> KeywordLists::read_keywords(const std::string& name) {
-  const ListRows list(folder_ / name, read_lines);
+  const ListRows list(rules_.files.emplace_back(folder_ / name), read_lines);
   std::vector<Keyword> keywords;
   std::unordered_set<std::uint32_t> seen;
   std::vector<std::size_t> repeats;
@@ -98,12 +97,12 @@ std::vector<Keyword> KeywordLists::read_keywords(const std::string& name) {
     }
   }
   if (keywords.empty()) list.refuse_empty("write one keyword a line");
-  list.note_left_out(repeats, "a repeated keyword", notes_);
+  list.note_left_out(repeats, "a repeated keyword", rules_.notes);
   return keywords;
 }
 
 PairSet KeywordLists::read_pairs(const std::string& name) {
-  const ListRows list(folder_ / name, read_csv_rows);
+  const ListRows list(rules_.files.emplace_back(folder_ / name), read_csv_rows);
   PairSet set;
   std::unordered_map<std::string_view, std::uint32_t> spellings;
   const auto index_of = [&](const ListRow& row, std::size_t cell) {
@@ -135,8 +134,8 @@ PairSet KeywordLists::read_pairs(const std::string& name) {
     }
   }
   if (set.pairs.empty()) list.refuse_empty("write two different keywords a line, as in `oil,opec`");
-  list.note_left_out(repeats, "a repeated pair", notes_);
-  list.note_left_out(twins, "a keyword paired with itself", notes_);
+  list.note_left_out(repeats, "a repeated pair", rules_.notes);
+  list.note_left_out(twins, "a keyword paired with itself", rules_.notes);
   return set;
 }
 

@@ -9,12 +9,12 @@
 
 namespace cbmon {
 
-/// Reads the lists that expressions name. Repeats are left out, and `notes` is told. Throws Mistake.
+/// Reads the lists that expressions name. Repeats are left out, with a note. Throws Mistake.
 class KeywordLists {
  public:
-  /// File names are relative to `folder`.
-  KeywordLists(std::filesystem::path folder, SchemaBuilder& schema, std::vector<std::string>& notes)
-      : folder_(std::move(folder)), schema_(schema), notes_(notes) {}
+  /// File names are relative to `folder`. The files and notes go to `rules`.
+  KeywordLists(std::filesystem::path folder, SchemaBuilder& schema, RuleSet& rules)
+      : folder_(std::move(folder)), schema_(schema), rules_(rules) {}
 
   /// A file with one keyword a line. Their ids are distinct.
   std::vector<Keyword> read_keywords(const std::string& name);
@@ -24,7 +24,7 @@ class KeywordLists {
  private:
   std::filesystem::path folder_;
   SchemaBuilder& schema_;
-  std::vector<std::string>& notes_;
+  RuleSet& rules_;
 };
 
 }  // namespace cbmon

@@ -10,6 +10,7 @@
 
 #include "host/core/error.hpp"
 #include "host/input/file.hpp"
+#include "host/input/times.hpp"
 #include "host/rules/limits.hpp"
 #include "host/rules/quantities.hpp"
 #include "host/rules/rule_reader.hpp"
@@ -37,10 +38,20 @@ void read_fields(const Setting& setting, Schema& schema) {
   }
 }
 
+/// The reader would refuse the same values, but could not say where they were typed.
+void read_time_key(const Setting& setting, std::string Schema::*member, Schema& schema) {
+  schema.*member = setting.text();
+  try {
+    const TimeParser parser(schema);
+  } catch (const UsageError& error) {
+    setting.refuse(error.what());
+  }
+}
+
 void read_input_keys(const Section& keys, Schema& schema) {
   if (const Setting* fields = keys.find("fields")) read_fields(*fields, schema);
-  if (const Setting* format = keys.find("time_format")) schema.time_format = format->text();
-  if (const Setting* zone = keys.find("time_zone")) schema.time_zone = zone->text();
+  if (const Setting* format = keys.find("time_format")) read_time_key(*format, &Schema::time_format, schema);
+  if (const Setting* zone = keys.find("time_zone")) read_time_key(*zone, &Schema::time_zone, schema);
   if (const Setting* missing = keys.find("missing")) {
     for (const Setting& item : missing->items())
       schema.missing.push_back(item.is_null() ? "null" : item.text());
@@ -57,7 +68,7 @@ void read_rules(const Section& keys, const std::filesystem::path& folder, RuleSe
     list.refuse("`rules` is empty; add `- alert: NAME` and its `expr` below it");
 
   SchemaBuilder schema(set.schema);
-  KeywordLists lists(folder, schema, set.notes);
+  KeywordLists lists(folder, schema, set);
   std::set<std::pair<std::string, decltype(Rule::labels)>> identities;
   std::uint64_t conditions = 0;
   for (const Setting& item : items) {
@@ -127,7 +138,9 @@ std::string read_rules_file(const std::filesystem::path& path) {
 }  // namespace
 
 RuleSet load_rules(const std::filesystem::path& path) {
-  return parse_rules(read_rules_file(path), path.parent_path(), path.string());
+  RuleSet set = parse_rules(read_rules_file(path), path.parent_path(), path.string());
+  set.files.push_back(path);
+  return set;
 }
 
 RuleSet parse_rules(const std::string& yaml, const std::filesystem::path& folder, const std::string& name) {

@@ -102,6 +102,7 @@ struct RuleSet {
   std::optional<Time> max_age;  ///< applies to the windows in records
   Schema schema;
   std::vector<Rule> rules;
+  std::vector<std::string> files;  ///< that were read: the lists, and the rules file
   std::vector<std::string> notes;  ///< for the user: lines of keyword lists that were left out, and the like
 };
 

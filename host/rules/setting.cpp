@@ -10,16 +10,18 @@
 
 namespace cbmon {
 
-Setting::Setting(const YAML::Node& document, std::string file) : node_(document), file_(std::move(file)) {}
+Setting::Setting(const YAML::Node& document, std::string file, std::string_view source)
+    : node_(document), file_(std::move(file)), source_(source) {}
 
 Setting::Setting(const Setting& parent, const YAML::Node& node, std::string key, const YAML::Mark& mark)
-    : node_(node), file_(parent.file_), key_(std::move(key)), line_(mark.line + 1) {}
+    : node_(node), file_(parent.file_), source_(parent.source_), key_(std::move(key)), line_(mark.line + 1) {}
 
 const std::string& Setting::text() const {
   if (node_.IsNull()) refuse("the value is missing; give one, or remove the line");
   if (!node_.IsScalar()) refuse("expected one value; text that begins with { or [ goes in 'single quotes'");
-  // YAML takes a leading `!` for a tag, and would drop it along with the rest of its word.
-  if (node_.Tag().size() > 1 && node_.Tag().starts_with('!')) {
+  // YAML takes a leading `!` for a tag, and would drop it, turning a test into its opposite.
+  const auto start = static_cast<std::size_t>(node_.Mark().pos);
+  if (node_.Tag().starts_with('!') && start < source_.size() && source_[start] == '!') {
     refuse("a value that begins with ! goes in 'single quotes'");
   }
   if (!is_utf8(node_.Scalar())) refuse("the value is not valid UTF-8; save the file as UTF-8");
@@ -103,7 +105,9 @@ Setting parse_yaml(const std::string& text, const std::string& file) {
     throw UsageError(fmt::format("{}:{}: a second YAML document begins here; put all rules in one", file,
                                  documents[1].Mark().line + 1));
   }
-  return {documents[0], file};
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";  // the parser's positions do not count it
+  return {documents[0], file,
+          std::string_view(text).substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)};
 }
 
 }  // namespace cbmon

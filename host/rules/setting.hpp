@@ -15,7 +15,8 @@ namespace cbmon {
 class Setting {
  public:
   /// A whole document. `file` is empty for one that was put together from a command line.
-  Setting(const YAML::Node& document, std::string file);
+  /// `source` is the text that it was parsed from, and must outlive the settings.
+  Setting(const YAML::Node& document, std::string file, std::string_view source = {});
 
   [[nodiscard]] const std::string& key() const { return key_; }
 
@@ -46,6 +47,7 @@ class Setting {
 
   YAML::Node node_;
   std::string file_;
+  std::string_view source_;
   std::string key_;
   int line_ = 1;
 };
@@ -66,7 +68,7 @@ class Section {
   std::vector<Setting> entries_;
 };
 
-/// Parses one YAML document. Throws UsageError.
+/// Parses one YAML document, whose text must outlive the result. Throws UsageError.
 Setting parse_yaml(const std::string& text, const std::string& file);
 
 }  // namespace cbmon

@@ -129,8 +129,4 @@ std::string TextTemplate::render_value(const Piece& piece, double value) {
   }
 }
 
-bool TextTemplate::is_constant() const {
-  return std::ranges::all_of(pieces_, [](const Piece& piece) { return piece.kind == Kind::text; });
-}
-
 }  // namespace cbmon

@@ -19,8 +19,6 @@ class TextTemplate {
 
   /// `a` and `b` are the keywords of a pair. An undefined value is written as NaN.
   [[nodiscard]] std::string render(std::string_view a, std::string_view b, std::optional<double> value) const;
-  /// Whether `render` always gives the same.
-  [[nodiscard]] bool is_constant() const;
 
  private:
   enum class Kind : std::uint8_t { text, a, b, value, formatted_value, humanized_value, percentage };

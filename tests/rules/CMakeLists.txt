@@ -1,0 +1,1 @@
+cbmon_test(rules cbmon_rules)
