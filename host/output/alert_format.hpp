@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "host/alerts/alert.hpp"
+#include "host/rules/rules.hpp"
+
+namespace cbmon {
+
+/// Turns alerts into lines of text. The rules must outlive it.
+class AlertFormat {
+ public:
+  virtual ~AlertFormat() = default;
+
+  /// What goes above the first alert.
+  [[nodiscard]] virtual std::string heading() const = 0;
+  /// Ends in a line break. Valid until the next call.
+  virtual std::string_view line(const Alert& alert) = 0;
+};
+
+/// One JSON object a line.
+std::unique_ptr<AlertFormat> json_format(const RuleSet& rules);
+/// Aligned columns for people to read.
+std::unique_ptr<AlertFormat> table_format(const RuleSet& rules, bool colour);
+
+}  // namespace cbmon

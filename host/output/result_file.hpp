@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cbmon {
+
+/// Throws UsageError, and touches nothing, if `path` could not be written or is one of `others`. It lets a
+/// command refuse before the work rather than after it.
+void check_result_file(const std::string& path, const std::vector<std::string>& others);
+
+/// Replaces the file's content. Throws std::system_error.
+void write_result_file(const std::string& path, std::string_view content);
+
+}  // namespace cbmon

@@ -1,0 +1,65 @@
+#include "host/output/stats_json.hpp"
+
+#include <sys/resource.h>
+
+#include <nlohmann/json.hpp>
+
+namespace cbmon {
+namespace {
+
+std::uint64_t peak_memory_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+}
+
+}  // namespace
+
+std::string_view program_version() { return CBMON_VERSION; }
+
+nlohmann::ordered_json stats_object(const RunResult& result) {
+  const MonitorStats& stats = result.monitor;
+  nlohmann::ordered_json json;
+  json["version"] = program_version();
+  json["backend"] = name_of(stats.backend);
+  json["device"] = stats.device;
+  json["protocol"] = name_of(stats.protocol);
+  json["threads"] = result.threads;
+
+  json["records"] = stats.records;
+  json["skipped"] = result.input.skipped;
+  json["late"] = 0;  // input that is out of order is sorted, so no record comes too late
+  json["input_bytes"] = result.input.bytes;
+  json["nodes"] = stats.nodes;
+  json["conditions"] = stats.conditions;
+  json["ticks"] = stats.ticks;
+  json["fired"] = stats.fired;
+  json["resolved"] = stats.resolved;
+
+  json["messages"] = stats.messages;
+  json["bytes"] = stats.bytes;
+  json["heartbeats"] = stats.heartbeats;
+  json["forward_messages"] = stats.forward_messages;
+  json["forward_bytes"] = stats.forward_bytes;
+
+  json["updates"] = stats.work.updates;
+  json["checks"] = stats.work.checks;
+  json["violations"] = stats.work.violations;
+  json["syncs"] = stats.work.syncs;
+  json["false_alarms"] = stats.work.false_alarms;
+
+  json["peak_memory_bytes"] = peak_memory_bytes();
+  json["seconds"] = result.seconds;
+  nlohmann::ordered_json& phases = json["phase_seconds"];
+  phases["read"] = result.seconds - result.monitor_seconds;
+  phases["monitor"] = result.monitor_seconds;
+  phases["apply"] = stats.work.apply_seconds;
+  phases["check"] = stats.work.check_seconds;
+  phases["transfer"] = stats.work.transfer_seconds;
+  phases["coordinator"] = stats.work.coordinator_seconds;
+  return json;
+}
+
+std::string stats_json(const RunResult& result) { return stats_object(result).dump(2) + '\n'; }
+
+}  // namespace cbmon

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+#include "host/run/result.hpp"
+
+namespace cbmon {
+
+std::string_view program_version();
+
+/// The object that `--stats` writes. Its peak memory is that of the whole process so far.
+nlohmann::ordered_json stats_object(const RunResult& result);
+/// The same as text.
+std::string stats_json(const RunResult& result);
+
+}  // namespace cbmon

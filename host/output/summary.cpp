@@ -1,0 +1,109 @@
+#include "host/output/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "host/output/wording.hpp"
+
+namespace cbmon {
+namespace {
+
+constexpr std::size_t most_names = 20;
+
+std::string note(std::string_view text) { return fmt::format("note: {}\n", printable(text)); }
+
+/// The first few, and how many more.
+template <class Id, class NameOf>
+std::string name_some(const std::vector<Id>& ids, NameOf name_of) {
+  std::vector<std::string_view> names;
+  for (std::size_t i = 0; i < std::min(ids.size(), most_names); ++i) names.push_back(name_of(ids[i]));
+  const std::string more =
+      ids.size() > most_names ? fmt::format(" and {} more", format_count(ids.size() - most_names)) : "";
+  return fmt::format("{}{}", fmt::join(names, ", "), more);
+}
+
+std::string warnings(const RuleSet& rules, const RunResult& result) {
+  const MonitorStats& stats = result.monitor;
+  std::string text;
+  if (result.nodes_dealt && result.input.has_node_field) {
+    text += note(fmt::format("the field `{}` was ignored: --nodes deals the records to virtual nodes in turn",
+                             rules.schema.node_field));
+  }
+  if (!stats.unseen_keywords.empty()) {
+    const auto keyword = [&](std::uint32_t id) -> std::string_view { return rules.schema.keywords[id]; };
+    text += note(fmt::format("{} never occurred: {}", count_of(stats.unseen_keywords.size(), "keyword"),
+                             name_some(stats.unseen_keywords, keyword)));
+  }
+  if (!stats.undefined_rules.empty()) {
+    const auto name = [&](std::size_t rule) -> std::string_view { return rules.rules[rule].name; };
+    text += note(fmt::format("{} never had a defined value (see `min_count`, `where` and `window`): {}",
+                             count_of(stats.undefined_rules.size(), "rule"),
+                             name_some(stats.undefined_rules, name)));
+  }
+  return text;
+}
+
+std::string traffic(std::uint64_t messages, std::uint64_t bytes) {
+  return fmt::format("{}, {}", count_of(messages, "message"), format_bytes(static_cast<double>(bytes)));
+}
+
+std::string speed(const RunResult& result) {
+  const double seconds = std::max(result.seconds, 1e-6);
+  const auto rate = static_cast<std::uint64_t>(static_cast<double>(result.monitor.records) / seconds);
+  return fmt::format("{}/s, {}/s ({:.3f} s)", count_of(rate, "record"),
+                     format_bytes(static_cast<double>(result.input.bytes) / seconds), result.seconds);
+}
+
+}  // namespace
+
+std::string summarize_run(const RuleSet& rules, const RunResult& result) {
+  const MonitorStats& stats = result.monitor;
+  std::string text = warnings(rules, result) + summarize_input(result.input);
+  const auto add_line = [&](std::string_view label, const std::string& value) {
+    text += fmt::format("{:<14}{}\n", label, printable(value));
+  };
+  add_line("Records", fmt::format("{} in {}{}", format_count(stats.records), count_of(stats.ticks, "tick"),
+                                  result.input.sorted ? ", after sorting by time" : ""));
+  add_line("Nodes", format_count(stats.nodes));
+  add_line("Conditions",
+           fmt::format("{} in {}", format_count(stats.conditions), count_of(rules.rules.size(), "rule")));
+  add_line("Alerts",
+           fmt::format("{} fired, {} resolved", format_count(stats.fired), format_count(stats.resolved)));
+  add_line("Speed", speed(result));
+  add_line("Back end", fmt::format("{} ({}), {}", name_of(stats.backend), stats.device,
+                                   count_of(result.threads, "thread")));
+
+  add_line("Sent",
+           fmt::format("{} (protocol {})", traffic(stats.messages, stats.bytes), name_of(stats.protocol)));
+  if (stats.forward_bytes > 0) {
+    const double ratio = static_cast<double>(stats.bytes) / static_cast<double>(stats.forward_bytes);
+    add_line("Centralising", fmt::format("{} (this run sent {:.2f} times those bytes)",
+                                         traffic(stats.forward_messages, stats.forward_bytes), ratio));
+  }
+  return text;
+}
+
+std::string summarize_input(const ReadSummary& input) {
+  std::string text;
+  for (const std::string& line : input.notes) text += note(line);
+  if (input.skipped == 0) return text;
+  text += fmt::format("warning: left out {}\n", count_of(input.skipped, "record"));
+  for (const Reject& reject : input.first_rejects) {
+    text += fmt::format("  {}:{}: {}\n", printable(reject.file), reject.line, reject.cause);
+  }
+  if (input.skipped > input.first_rejects.size()) {
+    text += fmt::format("  and {} more; --rejects FILE keeps them all\n",
+                        format_count(input.skipped - input.first_rejects.size()));
+  }
+  return text;
+}
+
+std::string summarize_notes(const RuleSet& rules) {
+  std::string text;
+  for (const std::string& line : rules.notes) text += note(line);
+  return text;
+}
+
+}  // namespace cbmon

@@ -1,0 +1,1 @@
+cbmon_test(output cbmon_output)
