@@ -31,11 +31,12 @@ BatchBuilder::BatchBuilder(const Schema& schema, const Fields& fields, const Key
       ignore_node_(ignore_node),
       times_(schema),
       numbers_(schema.missing),
-      matcher_(keywords, schema.every_word) {
+      matcher_(keywords) {
   for (const RecordTest& test : schema.tests) tests_.emplace_back(test, fields);
 }
 
-void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>& layout, Batch& batch) {
+void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>& layout,
+                         std::size_t max_records, Batch& batch) {
   if (layout != layout_) {
     parser_ = make_parser(*layout, fields_);
     layout_ = layout;
@@ -58,6 +59,8 @@ void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>
       batch.left_out.push_back({record->line, record->problem, record->text});
     } else if (!add(*record, batch)) {
       batch.left_out.push_back({record->line, problem_, record->text});
+    } else if (batch.records.size() == max_records) {
+      break;
     }
   }
   batch.lines = parser_->lines();

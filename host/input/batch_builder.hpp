@@ -50,8 +50,9 @@ class BatchBuilder {
   /// The arguments must outlive the builder.
   BatchBuilder(const Schema& schema, const Fields& fields, const Keywords& keywords, bool ignore_node);
 
-  /// Replaces the contents of `batch`.
-  void build(const Chunk& chunk, const std::shared_ptr<const Layout>& layout, Batch& batch);
+  /// Replaces the contents of `batch` by those of the chunk, up to `max_records`.
+  void build(const Chunk& chunk, const std::shared_ptr<const Layout>& layout, std::size_t max_records,
+             Batch& batch);
 
   /// The names behind the builder's own ids, which last from one chunk to the next.
   [[nodiscard]] const WordTable& nodes() const { return nodes_; }

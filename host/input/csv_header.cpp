@@ -17,12 +17,17 @@ namespace {
 
 /// A name without its case and stray spaces.
 std::string loose_name(std::string_view name) {
-  std::string folded(name);
-  if (is_utf8(name)) fold_text(name, folded);
-  return std::string(trim(folded));
+  return std::string(trim(is_utf8(name) ? fold_text(name) : std::string(name)));
 }
 
 struct Candidate {
+  /// Of rows that name as many fields, a wider one is less likely a title. If no row names any, the first
+  /// with several cells is the best guess for the message that will follow.
+  [[nodiscard]] std::tuple<std::size_t, std::size_t, std::ptrdiff_t, std::size_t> rank() const {
+    const std::size_t breadth = fields_named > 0 ? width : std::min<std::size_t>(width, 2);
+    return {fields_named, breadth, -static_cast<std::ptrdiff_t>(end.lines), width};
+  }
+
   std::size_t fields_named = 0;
   std::size_t width = 0;
   char delimiter = ',';
@@ -44,11 +49,9 @@ Candidate best_header(std::string_view text, const Fields& fields) {
         if (cell.size() > max_name_bytes) continue;
         if (std::string name = loose_name(cell); wanted.contains(name)) named.insert(std::move(name));
       }
-      // If no row names a field, the first is the best guess for the message that will follow.
-      const bool is_guess = named.empty();
-      if (is_guess && best.width > 1 && rows.lines() > best.end.lines) continue;
-      if (std::tuple(named.size(), rows.cells().size()) <= std::tie(best.fields_named, best.width)) continue;
-      best = {named.size(), rows.cells().size(), delimiter, {}, {rows.position(), rows.lines()}};
+      Candidate row{named.size(), rows.cells().size(), delimiter, {}, {rows.position(), rows.lines()}};
+      if (row.rank() <= best.rank()) continue;
+      best = std::move(row);
       for (const std::string_view cell : rows.cells()) best.names.emplace_back(trim(cell));
     }
   }

@@ -22,6 +22,12 @@ struct Cell {
   /// Neither a letter nor a gap, so that no keyword matches across two items or two text fields.
   static constexpr char item_end = '\x1F';
 
+  /// Assigning a whole Cell goes through a temporary on the stack, and reading that back stalls.
+  void set(std::string_view new_text, Kind new_kind) {
+    text = new_text;
+    kind = new_kind;
+  }
+
   std::string_view text;  ///< padded, valid UTF-8
   Kind kind = Kind::absent;
 };

@@ -136,10 +136,11 @@ bool InputFile::cut(Chunk& chunk) {
   chunk.size = rest_.copy(chunk.buffer.data(), rest_.size());
 
   std::size_t whole = 0;
-  for (std::size_t size = chunk_bytes_;; size = std::min(2 * chunk.size, max_record_bytes)) {
+  for (std::size_t size = chunk_bytes_;; size = std::min(2 * size, max_record_bytes)) {
     read_more(chunk, size);
-    whole = whole_records(chunk.text(), *layout_);
-    if (whole > 0 || at_end_ || chunk.size >= max_record_bytes) break;
+    size = std::min(size, chunk.size);
+    whole = whole_records(chunk.text().substr(0, size), *layout_);
+    if (whole > 0 || (at_end_ && size == chunk.size) || size >= max_record_bytes) break;
   }
   if (whole > 0) {
     keep_rest(chunk, whole);

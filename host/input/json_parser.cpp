@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 
+#include "host/input/json_pattern.hpp"
 #include "host/input/json_values.hpp"
 #include "host/input/limits.hpp"
 #include "host/input/strings.hpp"
@@ -61,21 +62,39 @@ class JsonParser final : public Parser {
   void start(std::string_view text) override {
     text_ = text;
     position_ = lines_ = 0;
-    backslash_ = text.data() + std::min(text.find('\\'), text.size());
   }
 
   const RawRecord* next() override {
-    if (!(by_lines_ ? find_line() : find_value())) return nullptr;
     record_.problem.clear();
+    if (match_pattern()) return &record_;
+    const std::size_t start = position_;
+    if (!(by_lines_ ? find_line() : find_value())) return nullptr;
     for (Cell& cell : record_.cells) cell = {};
     const error_code error = read_record();
     if (error != SUCCESS && record_.problem.empty()) record_.problem = explain(error);
+
+    // Learning from only some of the lines keeps the cost low where no pattern lasts.
+    constexpr std::size_t misses_per_lesson = 32;
+    if (by_lines_ && error == SUCCESS && record_.text.data() == text_.data() + start &&
+        misses_++ % misses_per_lesson == 0) {
+      pattern_.learn(text_.substr(start, position_ - 1 - start), record_.cells);
+    }
     return &record_;
   }
 
   [[nodiscard]] std::size_t lines() const override { return lines_; }
 
  private:
+  bool match_pattern() {
+    if (position_ >= text_.size()) return false;
+    const std::size_t size = pattern_.match(text_.substr(position_), record_.cells);
+    if (size == 0) return false;
+    record_.text = trim({text_.data() + position_, size});
+    record_.line = lines_++;
+    position_ += size + 1;
+    return true;
+  }
+
   bool find_line() {
     while (position_ < text_.size()) {
       const std::size_t end = std::min(text_.find('\n', position_), text_.size());
@@ -192,33 +211,11 @@ class JsonParser final : public Parser {
     return SUCCESS;
   }
 
-  /// Numbers stay text, which keeps every digit of a time and lets in the NaN that Python writes.
-  error_code read_scalar(json::value& value, Cell& cell) {
+  static error_code read_scalar(json::value& value, Cell& cell) {
     const std::string_view token = trim(value.raw_json_token());
-    cell.kind = Cell::Kind::text;
-    if (token.starts_with('"')) {
-      if (has_escape(token)) return value.get_string().get(cell.text);
-      cell.text = {token.data() + 1, token.size() - 2};
-    } else if (token == "null") {
-      cell.text = token.substr(0, 0);
-    } else {
-      if (!is_literal(token)) return simdjson::TAPE_ERROR;
-      cell = {token, Cell::Kind::number};
-    }
-    return SUCCESS;
-  }
-
-  static bool is_literal(std::string_view token) {
-    if (token.starts_with('-')) token.remove_prefix(1);
-    return (!token.empty() && is_digit(token[0])) || token == "true" || token == "false" || token == "NaN" ||
-           token == "Infinity";
-  }
-
-  bool has_escape(std::string_view token) {
-    if (backslash_ < token.data()) {
-      backslash_ = text_.data() + std::min(text_.find('\\', token.data() - text_.data()), text_.size());
-    }
-    return backslash_ < token.data() + token.size();
+    if (!token.starts_with('"')) return read_bare_json(token, cell) ? SUCCESS : simdjson::TAPE_ERROR;
+    cell = {token.substr(1, token.size() - 2), Cell::Kind::text};
+    return token.find('\\') == std::string_view::npos ? SUCCESS : value.get_string().get(cell.text);
   }
 
   bool by_lines_;
@@ -228,7 +225,8 @@ class JsonParser final : public Parser {
   std::string_view text_;
   std::size_t position_ = 0;
   std::size_t lines_ = 0;
-  const char* backslash_ = nullptr;  ///< the next one, or the end of the text
+  JsonPattern pattern_;
+  std::size_t misses_ = 0;
   RawRecord record_;
   std::vector<std::string> lists_;  ///< by field
 };

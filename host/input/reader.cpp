@@ -79,7 +79,7 @@ class Reader::Job {
         total_size_(total_size(paths_)),
         node_names_(node_names_of(paths_)),
         fields_(schema_, options_.ignore_node),
-        keywords_(schema_.keywords),
+        keywords_(schema_.keywords, schema_.every_word),
         ledger_(fields_, paths_, options_.rejects_path) {
     for (const std::string& keyword : schema_.keywords) words.add(keyword);
     if (options_.ignore_node) nodes.add("all");
@@ -113,7 +113,7 @@ class Reader::Job {
     Sorter sorter(options_.sort_bytes);
     Time latest = std::numeric_limits<Time>::min();
     bool in_order = true;
-    run_pipeline([&](const Records& records) {
+    run_pipeline(chunks_in_flight(), [&](const Records& records) {
       in_order = in_order && records.time.front() >= latest && std::ranges::is_sorted(records.time);
       latest = records.time.back();
       if (in_order) sink(records);
@@ -125,7 +125,7 @@ class Reader::Job {
     restart();
     if (!keep) {
       ledger_.start_again();
-      run_pipeline([&](const Records& records) {
+      run_pipeline(chunks_in_flight(), [&](const Records& records) {
         sorter.add(records);
         return true;
       });
@@ -136,19 +136,17 @@ class Reader::Job {
 
   /// Returns whether the input ended first.
   bool preview(const Sink& sink) {
-    std::uint64_t wanted = options_.preview_records;
-    run_pipeline([&](const Records& records) {
-      Records first;
-      first.append(records, 0, std::min<std::uint64_t>(wanted, records.size()));
-      sink(first);
-      wanted -= first.size();
-      return wanted > 0;
+    records_wanted_ = options_.preview_records;
+    run_pipeline(1, [&](const Records& records) {
+      sink(records);
+      records_wanted_ -= records.size();
+      return records_wanted_ > 0;
     });
-    return wanted > 0;
+    return records_wanted_ > 0;
   }
 
   /// Gives every batch to `consumer`, in input order.
-  void run_pipeline(const Consumer& consumer) {
+  void run_pipeline(std::size_t chunks, const Consumer& consumer) {
     constexpr auto serial = tbb::filter_mode::serial_in_order;
     constexpr auto parallel = tbb::filter_mode::parallel;
     file_.reset();
@@ -156,7 +154,7 @@ class Reader::Job {
     earlier_files_bytes_ = file_bytes_ = 0;
 
     // Chunks leave the pipeline in order, so the oldest of the ring is free whenever a new one may enter.
-    std::vector<Work> ring(chunks_in_flight());
+    std::vector<Work> ring(chunks);
     std::size_t started = 0;
     std::atomic<bool> stopped = false;
     const auto read = [&](tbb::flow_control& control) {
@@ -219,7 +217,7 @@ class Reader::Job {
       work.node_ids.clear();
       work.word_ids.clear();
     }
-    work.builder->build(work.chunk, work.layout, work.batch);
+    work.builder->build(work.chunk, work.layout, records_wanted_, work.batch);
   }
 
   void give_ids(Work& work) {
@@ -259,6 +257,7 @@ class Reader::Job {
   Fields fields_;
   Keywords keywords_;
   Ledger ledger_;
+  std::size_t records_wanted_ = std::numeric_limits<std::size_t>::max();  ///< fewer only in a preview
 
   // Of the pipeline's first stage.
   std::optional<InputFile> file_;

@@ -52,7 +52,7 @@ unsigned two_digits(std::string_view text, std::size_t at) {
 }
 
 /// The seconds east of UTC in Z, +hh, +hhmm or +hh:mm.
-std::optional<int> parse_offset(std::string_view text) {
+[[gnu::always_inline]] inline std::optional<int> parse_offset(std::string_view text) {
   if (text == "Z" || text == "z") return 0;
   const bool fits = text.size() == 3 || text.size() == 5 || (text.size() == 6 && text[3] == ':');
   if (!fits || (text[0] != '+' && text[0] != '-')) return std::nullopt;
@@ -90,7 +90,8 @@ ParsedTime parse_unix(std::string_view text) {
 ParsedTime parse_scientific(std::string_view text) {
   double value = 0;
   const char* const end = text.data() + text.size();
-  if (fast_float::from_chars(text.data(), end, value).ptr != end || !std::isfinite(value)) return {};
+  if (text.empty() || fast_float::from_chars(text.data(), end, value).ptr != end || !std::isfinite(value))
+    return {};
   return parse_unix(fmt::format("{:.6f}", value));
 }
 

@@ -8,6 +8,13 @@
 #include <emmintrin.h>
 #endif
 
+/// Compiles a function for newer processors as well; the best version is chosen when the program starts.
+#if defined(__x86_64__) && !defined(__clang__)
+#define CBMON_TEXT_CLONES [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#else
+#define CBMON_TEXT_CLONES
+#endif
+
 namespace cbmon {
 
 /// Scanners load whole vectors, so this many readable bytes, of any value, follow a "padded" text.

@@ -14,8 +14,7 @@ std::string normalize_keyword(std::string_view keyword) {
   }
   if (!is_utf8(keyword)) throw UsageError("a keyword is not valid UTF-8; save the file as UTF-8");
 
-  std::string folded;
-  fold_text(keyword, folded);
+  const std::string folded = fold_text(keyword);
 
   // Spaces at either end are slips of typing, but a hyphen there is meant, as in "-v".
   std::string canonical;

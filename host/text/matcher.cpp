@@ -1,10 +1,16 @@
 #include "host/text/matcher.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstring>
+#include <utility>
 
 #include "host/text/bytes.hpp"
-#include "host/text/unicode.hpp"
+
+// Whether a word is a keyword cannot be predicted, so the loops here do not branch on it: each writes its
+// result in any case, and moves on only past those that it keeps. They are separate passes because a store
+// to a place that is known late holds up the loads of the next word.
 
 namespace cbmon {
 namespace {
@@ -13,122 +19,150 @@ namespace {
 constexpr signed char case_bit = 0x20;
 constexpr std::uint64_t case_bits = 0x2020202020202020;
 
-Bytes is_letter_or_digit(Bytes bytes) {
-  const Bytes lower = bytes | case_bit;
-  return ((lower >= 'a') & (lower <= 'z')) | ((bytes >= '0') & (bytes <= '9'));
+constexpr std::size_t sieve_bits = 15;
+
+/// From the first eight bytes of a padded word, whatever their case.
+inline std::size_t sieve_index(const char* word, std::size_t size) {
+  std::uint64_t bytes = 0;
+  std::memcpy(&bytes, word, sizeof bytes);
+  const std::size_t bits_after_word = 64 - 8 * std::min(size, sizeof bytes);
+  return ((bytes | case_bits) << bits_after_word >> bits_after_word) * 0x9E3779B97F4A7C15 >>
+         (64 - sieve_bits);
 }
 
-/// Calls `on_word` for each word of padded text. Gives up, returning false, at a block that is not ASCII.
-template <class OnWord>
-bool for_each_ascii_word(std::string_view text, OnWord on_word) {
-  std::size_t open_word = 0;  // the start of a word that ran to the end of the last block
-  std::uint64_t is_open = 0;
+inline Bytes is_letter_or_digit(Bytes bytes) {
+  const Bytes lower = bytes | case_bit;
+  return ((lower > 'a' - 1) & (lower < 'z' + 1)) | ((bytes > '0' - 1) & (bytes < '9' + 1));
+}
+
+/// Writes the words of padded text that pass the sieve to `out`, and returns their end. Gives up, returning
+/// null, at a block that is not ASCII.
+CBMON_TEXT_CLONES WordSpan* sift_ascii_words(std::string_view text, const std::uint8_t* sieve,
+                                             WordSpan* out) {
+  std::size_t start = 0;
+  std::uint64_t in_word = 0;  // whether the last block ended within a word, which began at `start`
   for (std::size_t at = 0; at <= text.size(); at += block_bytes) {
     const char* const block = text.data() + at;
     const std::uint64_t in_text = low_bits(text.size() - at);
-    if ((block_bits(block, [](Bytes bytes) { return bytes; }) & in_text) != 0) return false;
-    const std::uint64_t letters = block_bits(block, is_letter_or_digit) & in_text;
-    const std::uint64_t after_letter = letters << 1 | is_open;
+    if ((block_bits(block, [](Bytes bytes) { return bytes; }) & in_text) != 0) return nullptr;
+    const std::uint64_t letters =
+        block_bits(block, [](Bytes bytes) { return is_letter_or_digit(bytes); }) & in_text;
+    const std::uint64_t after_letter = letters << 1 | in_word;
     std::uint64_t starts = letters & ~after_letter;
     std::uint64_t ends = after_letter & ~letters;
-    std::size_t start = is_open != 0 ? open_word : at + std::countr_zero(starts);
-    starts &= starts - (is_open ^ 1);
+    start = in_word != 0 ? start : at + std::countr_zero(starts);
+    starts &= starts - (1 - in_word);
     for (; ends != 0; ends &= ends - 1, starts &= starts - 1) {
-      on_word(std::string_view(text.data() + start, at + std::countr_zero(ends) - start));
+      const std::size_t size = at + std::countr_zero(ends) - start;
+      out->start = static_cast<std::uint32_t>(start);
+      out->size = static_cast<std::uint32_t>(size);
+      out += sieve[sieve_index(text.data() + start, size)];
       start = at + std::countr_zero(starts);
     }
-    open_word = start;
-    is_open = letters >> (block_bytes - 1);
+    in_word = letters >> (block_bytes - 1);
   }
-  return true;
+  return out;
+}
+
+template <class T>
+void grow_to(std::vector<T>& items, std::size_t size) {
+  if (items.size() < size) items.resize(size);
 }
 
 }  // namespace
 
-Keywords::Keywords(std::span<const std::string> keywords)
-    : count(static_cast<std::uint32_t>(keywords.size())) {
+Keywords::Keywords(std::span<const std::string> keywords, bool and_every_word)
+    : count(static_cast<std::uint32_t>(keywords.size())),
+      every_word(and_every_word),
+      sieve(std::size_t{1} << sieve_bits, every_word ? 1 : 0) {
   for (const std::string& keyword : keywords) words.add(keyword);
   for (std::uint32_t id = 0; id < count; ++id) phrases.add(keywords[id], id, words);
+  for (std::uint32_t id = 0; id < words.size(); ++id) {
+    std::array<char, sizeof(std::uint64_t)> head{};
+    sieve[sieve_index(head.data(), words.word(id).copy(head.data(), head.size()))] = 1;
+  }
 }
 
-Matcher::Matcher(const Keywords& keywords, bool every_word)
+Matcher::Matcher(const Keywords& keywords)
     : keywords_(&keywords),
-      every_word_(every_word),
-      has_phrases_(!keywords.phrases.empty()),
-      own_words_(every_word ? keywords.words : WordTable()),
+      own_words_(keywords.every_word ? keywords.words : WordTable()),
       last_text_(keywords.words.size() + 1) {}
 
 std::span<std::uint32_t> Matcher::match(std::string_view text) {
-  start_text(text.size());
-  if (!scan_ascii(text)) {
-    fold_text(text, folded_);
-    folded_.append(text_padding, ' ');
-    text = {folded_.data(), folded_.size() - text_padding};
-    start_text(text.size());
-    scan_folded(text);
+  if (sift_ascii(text)) {
+    look_up(text, case_bits);
+  } else {
+    folding_.fold(text);
+    text = folding_.text();
+    sift_folded();
+    look_up(text, 0);
   }
-  if (has_phrases_) find_phrases(text);
-  return {found_.data(), found_count_};
+  if (!keywords_->phrases.empty()) add_phrases(text);
+  return distinct_keywords();
 }
 
-void Matcher::start_text(std::size_t size) {
-  const std::size_t room = keywords_->count + (every_word_ ? size / 2 + 1 : 0) + 1;
-  if (found_.size() < room) found_.resize(room);
-  found_count_ = 0;
-  ++text_number_;
-  anchors_.clear();
+inline bool Matcher::sift_ascii(std::string_view text) {
+  grow_to(candidates_, text.size() / 2 + 1);
+  const WordSpan* const end = sift_ascii_words(text, keywords_->sieve.data(), candidates_.data());
+  if (end == nullptr) return false;
+  count_ = end - candidates_.data();
+  return true;
 }
 
-inline void Matcher::note_id(std::uint32_t id) {
-  // Whether a word is a keyword, and new to this text, cannot be predicted, so nothing branches on it.
-  std::uint64_t& last_text = last_text_[id + 1];
-  found_[found_count_] = id;
-  found_count_ +=
-      static_cast<std::size_t>(last_text != text_number_) & (every_word_ | (id < keywords_->count));
-  last_text = text_number_;
+void Matcher::sift_folded() {
+  grow_to(candidates_, folding_.words().size());
+  const char* const text = folding_.text().data();
+  std::size_t kept = 0;
+  for (const WordSpan word : folding_.words()) {
+    candidates_[kept] = word;
+    kept += keywords_->sieve[sieve_index(text + word.start, word.size)];
+  }
+  count_ = kept;
 }
 
-inline void Matcher::note_word(std::string_view text, std::uint32_t word) {
-  note_id(word);
-  if (has_phrases_ && keywords_->phrases.is_anchor(word)) anchors_.push_back({text, word});
-}
-
-inline std::uint32_t Matcher::look_up(std::string_view word) {
-  const std::uint32_t id = words().find_padded(word);
-  if (!every_word_ || id != WordTable::none) return id;
-  last_text_.push_back(0);
-  return own_words_.add(word);
-}
-
-std::uint32_t Matcher::look_up_ascii(std::string_view word) {
-  lowered_.resize(word.size() + text_padding);
-  std::ranges::transform(word, lowered_.begin(), ascii_lower);
-  return look_up({lowered_.data(), word.size()});
-}
-
-bool Matcher::scan_ascii(std::string_view text) {
+inline void Matcher::look_up(std::string_view text, std::uint64_t set_bits) {
+  grow_to(ids_, count_);
   const WordTable& table = words();
-  return for_each_ascii_word(text, [&](std::string_view word) {
+  // No lookup gives this, unless an unknown word has to be added.
+  const std::uint32_t needs_more = keywords_->every_word ? WordTable::none : WordTable::none - 1;
+  for (std::size_t i = 0; i < count_; ++i) {
+    const std::string_view word(text.data() + candidates_[i].start, candidates_[i].size);
     const bool is_short = word.size() <= WordTable::max_short_word;
-    std::uint32_t id = is_short ? table.find(WordTable::short_key(word, case_bits)) : WordTable::none;
-    if (!is_short || (every_word_ && id == WordTable::none)) [[unlikely]] {
-      id = look_up_ascii(word);
-    }
-    note_word(word, id);
-  });
+    const std::uint32_t id = is_short ? table.find(WordTable::short_key(word, set_bits)) : needs_more;
+    ids_[i] = id != needs_more ? id : look_up_slowly(word);
+  }
 }
 
-void Matcher::scan_folded(std::string_view text) {
-  split_words(text, folded_words_);
-  for (const std::string_view word : folded_words_) note_word(word, look_up(word));
+std::uint32_t Matcher::look_up_slowly(std::string_view word) {
+  lowered_.resize(word.size());
+  std::ranges::transform(word, lowered_.begin(), [](char c) { return ascii_lower(c); });
+  if (!keywords_->every_word) return keywords_->words.find(lowered_);
+  const std::uint32_t id = own_words_.add(lowered_);
+  last_text_.resize(own_words_.size() + 1);
+  return id;
 }
 
-void Matcher::find_phrases(std::string_view text) {
+void Matcher::add_phrases(std::string_view text) {
+  const Phrases& phrases = keywords_->phrases;
   phrase_ids_.clear();
-  for (const Anchor& anchor : anchors_)
-    keywords_->phrases.find_at(text, anchor.text, anchor.word, phrase_ids_);
-  keywords_->phrases.find_wordless(text, phrase_ids_);
-  for (const std::uint32_t id : phrase_ids_) note_id(id);
+  for (std::size_t i = 0; i < count_; ++i) {
+    if (phrases.is_anchor(ids_[i])) phrases.find_at(text, candidates_[i], ids_[i], phrase_ids_);
+  }
+  phrases.find_wordless(text, phrase_ids_);
+  grow_to(ids_, count_ + phrase_ids_.size());
+  for (const std::uint32_t id : phrase_ids_) ids_[count_++] = id;
+}
+
+inline std::span<std::uint32_t> Matcher::distinct_keywords() {
+  const std::uint32_t id_limit = keywords_->every_word ? WordTable::none : keywords_->count;
+  const std::uint64_t this_text = ++text_number_;
+  std::size_t kept = 0;
+  for (const std::uint32_t id : std::span(ids_.data(), count_)) {
+    const bool is_new = std::exchange(last_text_[id + 1], this_text) != this_text;
+    ids_[kept] = id;
+    kept += static_cast<std::size_t>(is_new) & static_cast<std::size_t>(id < id_limit);
+  }
+  return {ids_.data(), kept};
 }
 
 }  // namespace cbmon

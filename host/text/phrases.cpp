@@ -45,22 +45,30 @@ bool fits_after(std::string_view text, std::size_t at, bool gap_after) {
   return at == text.size() || is_boundary(character_before(text, at), character_at(text, at));
 }
 
+/// The name of the edge that leaves `node` by the character at `at`.
+std::uint64_t edge_of(std::uint32_t node, std::string_view text, std::size_t at, Character character) {
+  std::uint64_t bytes = ' ';
+  if (!is_gap(character.kind)) {
+    bytes = 0;
+    for (const char byte : text.substr(at, character.size)) {
+      bytes = bytes << 8 | static_cast<std::uint8_t>(ascii_lower(byte));
+    }
+  }
+  return bytes << 32 | node;
+}
+
 }  // namespace
 
 std::uint32_t Phrases::new_node() {
-  nodes_.emplace_back();
-  return static_cast<std::uint32_t>(nodes_.size() - 1);
-}
-
-std::uint32_t Phrases::child(std::uint32_t node, char byte) const {
-  const std::size_t edge = nodes_[node].bytes.find(byte);
-  return edge == std::string::npos ? root : nodes_[node].children[edge];
+  endings_.emplace_back();
+  return static_cast<std::uint32_t>(endings_.size() - 1);
 }
 
 void Phrases::add(std::string_view keyword, std::uint32_t id, WordTable& words) {
-  std::vector<std::string_view> parts;
-  split_words(keyword, parts);
-  if (!parts.empty() && parts[0].size() == keyword.size()) return;
+  Folding folding;
+  folding.fold(keyword);
+  const std::span<const WordSpan> parts = folding.words();
+  if (!parts.empty() && parts[0].size == keyword.size()) return;
 
   const bool gap_after = keyword.ends_with('-');
   if (gap_after) keyword.remove_suffix(1);
@@ -68,56 +76,49 @@ void Phrases::add(std::string_view keyword, std::uint32_t id, WordTable& words) 
   std::size_t start = keyword.starts_with('-') ? 1 : 0;
   std::size_t rest = start;
   if (parts.empty()) {
+    has_wordless_ = true;
     starts_wordless_[static_cast<std::uint8_t>(keyword[start])] = true;
   } else {
-    start = parts[0].data() - keyword.data();
-    rest = start + parts[0].size();
-    const std::size_t index = words.add(parts[0]) + 1;
+    start = parts[0].start;
+    rest = start + parts[0].size;
+    const std::size_t index = words.add(keyword.substr(start, parts[0].size)) + 1;
     anchors_.resize(std::max(anchors_.size(), index + 1), root);
     if (anchors_[index] == root) anchors_[index] = new_node();
     node = anchors_[index];
   }
 
-  for (const char byte : keyword.substr(rest)) {
-    std::uint32_t next = child(node, byte);
-    if (next == root) {
-      next = new_node();
-      nodes_[node].bytes += byte;
-      nodes_[node].children.push_back(next);
-    }
-    node = next;
+  for (std::size_t at = rest; at < keyword.size(); at += character_at(keyword, at).size) {
+    const std::size_t index = edges_.add(edge_of(node, keyword, at, character_at(keyword, at))) + 1;
+    if (index == targets_.size()) targets_.push_back(new_node());
+    node = targets_[index];
   }
-  nodes_[node].endings.push_back({id, std::string(keyword.substr(0, start)), gap_after});
+  endings_[node].push_back({id, std::string(keyword.substr(0, start)), gap_after});
 }
 
 void Phrases::walk(std::string_view text, std::size_t start, std::size_t at, std::uint32_t node,
                    std::vector<std::uint32_t>& ids) const {
   while (true) {
-    for (const Ending& ending : nodes_[node].endings) {
+    for (const Ending& ending : endings_[node]) {
       if (fits_after(text, at, ending.gap_after) && fits_before(text, start, ending.before)) {
         ids.push_back(ending.id);
       }
     }
     if (at == text.size()) return;
     const Character next = character_at(text, at);
-    const bool gap = is_gap(next.kind);
-    for (const char byte : gap ? " " : text.substr(at, next.size)) {
-      node = child(node, ascii_lower(byte));
-      if (node == root) return;
-    }
+    node = targets_[edges_.find(edge_of(node, text, at, next)) + 1];
+    if (node == root) return;
     at += next.size;
-    while (gap && gap_at(text, at)) at += character_at(text, at).size;
+    while (is_gap(next.kind) && gap_at(text, at)) at += character_at(text, at).size;
   }
 }
 
-void Phrases::find_at(std::string_view text, std::string_view anchor, std::uint32_t word,
+void Phrases::find_at(std::string_view text, WordSpan anchor, std::uint32_t word,
                       std::vector<std::uint32_t>& ids) const {
-  const std::size_t start = anchor.data() - text.data();
-  walk(text, start, start + anchor.size(), anchors_[word + 1], ids);
+  walk(text, anchor.start, anchor.start + anchor.size, anchors_[word + 1], ids);
 }
 
 void Phrases::find_wordless(std::string_view text, std::vector<std::uint32_t>& ids) const {
-  if (nodes_[root].bytes.empty()) return;
+  if (!has_wordless_) return;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (starts_wordless_[static_cast<std::uint8_t>(text[at])]) walk(text, at, at, root, ids);
   }

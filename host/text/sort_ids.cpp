@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "host/text/bytes.hpp"
+
 namespace cbmon {
 namespace {
 
@@ -12,10 +14,7 @@ constexpr std::size_t max_ranked = 32 * lanes;
 
 /// An id's place is the number of smaller ones. Counting them is quadratic, but it is done a vector at a
 /// time and has no branch to mispredict.
-#ifdef __x86_64__
-[[gnu::target_clones("avx512f", "avx2", "default")]]
-#endif
-void sort_by_rank(std::uint32_t* ids, std::size_t size) {
+CBMON_TEXT_CLONES void sort_by_rank(std::uint32_t* ids, std::size_t size) {
   std::array<std::int32_t, max_ranked> unsorted;
   std::fill_n(&unsorted[(size - 1) / lanes * lanes], lanes, 0);
   std::memcpy(unsorted.data(), ids, size * sizeof *ids);

@@ -8,7 +8,11 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
+#include <cstring>
 #include <stdexcept>
+
+#include "host/text/bytes.hpp"
 
 namespace cbmon {
 namespace {
@@ -28,6 +32,8 @@ const icu::Normalizer2& folder() {
 bool is_word_character(UChar32 code) {
   return (U_GET_GC_MASK(code) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) != 0;
 }
+
+constexpr bool is_in_word(CharacterKind kind) { return kind <= CharacterKind::unspaced; }
 
 CharacterKind classify(UChar32 code) {
   if (is_word_character(code)) {
@@ -57,22 +63,44 @@ bool must_not_fold(UChar32 code) {
   return false;
 }
 
-constexpr std::uint8_t kind_bits = 0x0F;
-constexpr std::uint8_t keep_bit = 0x10;
-constexpr std::uint8_t known_bit = 0x20;
+void append_folded(std::string_view text, std::string& folded) {
+  icu::StringByteSink<std::string> sink(&folded);
+  UErrorCode status = U_ZERO_ERROR;
+  folder().normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, status);
+  if (U_FAILURE(status) != 0) throw std::runtime_error(fmt::format("ICU: {}", u_errorName(status)));
+}
 
-[[gnu::noinline]] std::uint8_t ask_icu(UChar32 code) {
-  return static_cast<std::uint8_t>(known_bit | (must_not_fold(code) ? keep_bit : 0) |
-                                   static_cast<std::uint8_t>(classify(code)));
+/// What ICU says of one character.
+struct alignas(8) Traits {
+  std::array<char, U8_MAX_LENGTH> folded;
+  /// 0 unless the character folds by itself, whatever precedes it, to one character of its own kind.
+  std::uint8_t folded_size;
+  CharacterKind kind;
+  bool must_not_fold;
+  bool known;
+};
+
+[[gnu::noinline]] Traits ask_icu(UChar32 code) {
+  Traits traits{{}, 0, classify(code), must_not_fold(code), true};
+  UErrorCode status = U_ZERO_ERROR;
+  icu::UnicodeString folded(code);
+  if (!traits.must_not_fold) folded = folder().normalize(folded, status);
+  const bool stands_alone = traits.must_not_fold || folder().hasBoundaryBefore(code) != 0;
+  if (stands_alone && folded.countChar32() == 1 && classify(folded.char32At(0)) == traits.kind) {
+    std::string bytes;
+    traits.folded_size =
+        static_cast<std::uint8_t>(folded.toUTF8String(bytes).copy(traits.folded.data(), U8_MAX_LENGTH));
+  }
+  return traits;
 }
 
 /// ICU's answers are remembered on first use: a table made in advance would slow every start.
-inline std::uint8_t traits_of(UChar32 code) {
-  static std::array<std::atomic<std::uint8_t>, UCHAR_MAX_VALUE + 1> known;
-  std::uint8_t traits = known[code].load(std::memory_order_relaxed);
-  if (traits == 0) {
+inline Traits traits_of(UChar32 code) {
+  static std::array<std::atomic<std::uint64_t>, UCHAR_MAX_VALUE + 1> known;
+  auto traits = std::bit_cast<Traits>(known[code].load(std::memory_order_relaxed));
+  if (!traits.known) [[unlikely]] {
     traits = ask_icu(code);
-    known[code].store(traits, std::memory_order_relaxed);
+    known[code].store(std::bit_cast<std::uint64_t>(traits), std::memory_order_relaxed);
   }
   return traits;
 }
@@ -96,13 +124,6 @@ UChar32 decode_checked(std::string_view text, std::size_t& at) {
   return code;
 }
 
-void append_folded(std::string_view text, std::string& folded) {
-  icu::StringByteSink<std::string> sink(&folded);
-  UErrorCode status = U_ZERO_ERROR;
-  folder().normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, status);
-  if (U_FAILURE(status) != 0) throw std::runtime_error(fmt::format("ICU: {}", u_errorName(status)));
-}
-
 }  // namespace
 
 bool is_utf8(std::string_view bytes) {
@@ -114,8 +135,8 @@ bool is_utf8(std::string_view bytes) {
 
 Character character_at(std::string_view text, std::size_t at) {
   std::size_t end = at;
-  const std::uint8_t traits = traits_of(decode(text, end));
-  return {static_cast<CharacterKind>(traits & kind_bits), static_cast<std::uint32_t>(end - at)};
+  const CharacterKind kind = traits_of(decode(text, end)).kind;
+  return {kind, static_cast<std::uint32_t>(end - at)};
 }
 
 Character character_before(std::string_view text, std::size_t at) {
@@ -124,31 +145,59 @@ Character character_before(std::string_view text, std::size_t at) {
   return character_at(text, at);
 }
 
-void fold_text(std::string_view text, std::string& folded) {
-  folded.clear();
+std::string fold_text(std::string_view text) {
+  std::string folded;
+  folded.reserve(text.size());
   std::size_t done = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
-    if ((traits_of(decode(text, at)) & keep_bit) == 0) continue;
+    if (!traits_of(decode(text, at)).must_not_fold) continue;
     append_folded(text.substr(done, start - done), folded);
     folded += text.substr(start, at - start);
     done = at;
   }
   append_folded(text.substr(done), folded);
+  return folded;
 }
 
-void split_words(std::string_view text, std::vector<std::string_view>& words) {
-  words.clear();
-  std::size_t word = 0;
+/// Folds a character at a time, unless that is done, and gives up at one that needs more.
+template <bool is_folded>
+bool Folding::copy_and_split(std::string_view text) {
+  const std::size_t max_size = is_folded ? text.size() : 2 * text.size();
+  if (text_.size() < max_size + text_padding) text_.resize(max_size + text_padding);
+  // At most two words fit in four bytes: a letter and an ideograph.
+  if (words_.size() < text.size() / 2 + 2) words_.resize(text.size() / 2 + 2);
+  char* const out = text_.data();
+  if (is_folded) text.copy(out, text.size());
+
+  WordSpan* word = words_.data();
+  std::uint32_t size = 0;
+  std::uint32_t start = 0;
+  CharacterKind last = CharacterKind::space;
   for (std::size_t at = 0; at < text.size();) {
-    const std::size_t start = at;
-    const auto kind = static_cast<CharacterKind>(traits_of(decode(text, at)) & kind_bits);
-    if (kind == CharacterKind::letter) continue;
-    if (word != start) words.emplace_back(text.data() + word, start - word);
-    if (kind == CharacterKind::unspaced) words.emplace_back(text.data() + start, at - start);
-    word = at;
+    const Traits traits = traits_of(decode(text, at));
+    // Where words end cannot be predicted, so each character writes one and only an end keeps it.
+    const bool goes_on = (last == CharacterKind::letter) & (traits.kind == CharacterKind::letter);
+    *word = {start, size - start};
+    word += is_in_word(last) & !goes_on;
+    start = goes_on ? start : size;
+    last = traits.kind;
+    if (is_folded) {
+      size = static_cast<std::uint32_t>(at);
+    } else {
+      if (traits.folded_size == 0) return false;
+      std::memcpy(out + size, traits.folded.data(), traits.folded.size());
+      size += traits.folded_size;
+    }
   }
-  if (word != text.size()) words.push_back(text.substr(word));
+  if (is_in_word(last)) *word++ = {start, size - start};
+  text_size_ = size;
+  word_count_ = word - words_.data();
+  return true;
+}
+
+void Folding::fold(std::string_view text) {
+  if (!copy_and_split<false>(text)) copy_and_split<true>(fold_text(text));
 }
 
 std::string excerpt(std::string_view text, std::size_t max_bytes) {

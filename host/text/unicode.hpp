@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,12 +34,35 @@ struct Character {
 [[nodiscard]] Character character_at(std::string_view text, std::size_t at);
 [[nodiscard]] Character character_before(std::string_view text, std::size_t at);
 
-/// Replaces `folded` by valid UTF-8 `text` under Unicode's NFKC_Casefold mapping, except that a symbol
-/// which would turn into letters, such as the trade mark sign, stays as it is.
-void fold_text(std::string_view text, std::string& folded);
+/// Valid UTF-8 `text` under Unicode's NFKC_Casefold mapping, except that a symbol which would turn into
+/// letters, such as the trade mark sign, stays as it is.
+[[nodiscard]] std::string fold_text(std::string_view text);
 
-/// Replaces `words` by those of valid UTF-8 `text`.
-void split_words(std::string_view text, std::vector<std::string_view>& words);
+/// Where a word lies in its text, in bytes.
+struct WordSpan {
+  std::uint32_t start;
+  std::uint32_t size;
+};
+
+/// Folds texts and finds their words, reusing its memory. Results are valid until the next `fold`.
+class Folding {
+ public:
+  /// As fold_text, for less than 100 MB.
+  void fold(std::string_view text);
+
+  /// Padded.
+  [[nodiscard]] std::string_view text() const { return {text_.data(), text_size_}; }
+  [[nodiscard]] std::span<const WordSpan> words() const { return {words_.data(), word_count_}; }
+
+ private:
+  template <bool is_folded>
+  bool copy_and_split(std::string_view text);
+
+  std::vector<char> text_;
+  std::size_t text_size_ = 0;
+  std::vector<WordSpan> words_;
+  std::size_t word_count_ = 0;
+};
 
 /// `text` made safe for a message: at most `max_bytes` of it, with control characters and bytes that are
 /// not UTF-8 written as \xNN.

@@ -66,6 +66,14 @@ class WordTable {
   /// The word's id, which is new if the word is.
   std::uint32_t add(std::string_view word);
 
+  /// A number, taken as a word of eight bytes.
+  [[nodiscard]] std::uint32_t find(std::uint64_t number) const {
+    return find(Key{number, sizeof number << 56});
+  }
+  std::uint32_t add(std::uint64_t number) {
+    return add({reinterpret_cast<const char*>(&number), sizeof number});
+  }
+
   [[nodiscard]] std::size_t size() const { return keys_.size() - 1; }
   /// Valid until the next `add`.
   [[nodiscard]] std::string_view word(std::uint32_t id) const {
