@@ -192,7 +192,7 @@ struct Control : peg::normal<Rule> {
   }
   template <class Input>
   [[noreturn]] static void raise(const Input& input, TreeBuilder& tree) {
-    throw Mistake(tree.place_of({input.current(), 0}), Rule::message);
+    throw Mistake(tree.place_of(std::string_view(input.current(), input.size()).substr(0, 1)), Rule::message);
   }
 };
 
