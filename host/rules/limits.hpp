@@ -5,7 +5,7 @@
 
 namespace cbmon {
 
-inline constexpr std::size_t max_rules_bytes = std::size_t{16} << 20;
+inline constexpr std::size_t max_rules_bytes = std::size_t{4} << 20;
 inline constexpr std::size_t max_expression_depth = 200;
 inline constexpr std::size_t max_expression_parts = 100'000;
 inline constexpr std::uint64_t max_conditions = 250'000'000;

@@ -85,7 +85,7 @@ Extent read_window(const Setting& setting, const Extent& every) {
   if (window.in_records()) return window;
   if (every.in_records()) refuse_duration(setting, every);
   if (window.length % every.length != 0) {
-    setting.refuse(fmt::format("{} is not a multiple of `{}`, which is {}; the next that is would be {}",
+    setting.refuse(fmt::format("{} is not a multiple of `{}`, which is {}; the next multiple is {}",
                                format_extent(window), setting.spell("every"), format_extent(every),
                                format_duration((window.length / every.length + 1) * every.length)));
   }

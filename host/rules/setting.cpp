@@ -1,14 +1,50 @@
 #include "host/rules/setting.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
 
 #include <algorithm>
 #include <map>
+#include <sstream>
+#include <utility>
 
 #include "host/core/error.hpp"
 #include "host/text/unicode.hpp"
 
 namespace cbmon {
+namespace {
+
+/// yaml-cpp reads a comma outside any list as an endless series of empty documents, on which LoadAll would
+/// use up all memory. In a dry run, that shows as two documents that start at the same place.
+class StallDetector : public YAML::EventHandler {
+ public:
+  void run(const std::string& text) {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(*this)) {
+    }
+  }
+
+ private:
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+
+  void OnDocumentStart(Mark mark) override {
+    if (std::exchange(last_start_, mark.pos) == mark.pos) throw YAML::ParserException(mark, "a stray comma");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  int last_start_ = -1;
+};
+
+}  // namespace
 
 Setting::Setting(const YAML::Node& document, std::string file, std::string_view source)
     : node_(document), file_(std::move(file)), source_(source) {}
@@ -90,6 +126,7 @@ const Setting& Section::need(std::string_view key, std::string_view example) con
 Setting parse_yaml(const std::string& text, const std::string& file) {
   std::vector<YAML::Node> documents;
   try {
+    StallDetector().run(text);
     for (const YAML::Node& document : YAML::LoadAll(text)) {
       if (!document.IsNull()) documents.push_back(document);
     }

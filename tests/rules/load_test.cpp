@@ -110,6 +110,7 @@ TEST(Rules, NamesTheLineAndCauseOfEachMistake) {
       {"window: 1h\n" + one_rule, "`every` is missing"},
       {by_records + "rules:\n", "`rules` is empty"},
       {"\xEF\xBB\xBF" + rule_file(oil, "where: ! (a == 1)"), "begins with !"},
+      {", every: 1h", "stray comma"},
       {"groups: []", "there are no groups"},
       {"every: [1h\n", "not valid YAML"},
       {"# nothing\n", "the file is empty"},
@@ -130,7 +131,7 @@ TEST(Rules, RefusesAFileThatCannotBeRead) {
   const Folder folder;
   EXPECT_THAT(refusal_from([&] { load_rules(folder.path("none")); }), HasSubstr("none: cannot read"));
   EXPECT_THAT(refusal_from([&] { load_rules(folder.path("")); }), HasSubstr("Is a directory"));
-  EXPECT_THAT(refusal_from([&] { load_rules("/dev/zero"); }), HasSubstr("16 MiB at most"));
+  EXPECT_THAT(refusal_from([&] { load_rules("/dev/zero"); }), HasSubstr("4 MiB at most"));
 }
 
 TEST(Rules, ComeFromACommandLine) {
