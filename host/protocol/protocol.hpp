@@ -11,6 +11,10 @@ enum class Protocol : std::uint8_t { automatic, cb, cb_lazy, forward };
 /// The names that users type, indexed by Protocol.
 inline constexpr std::array<std::string_view, 4> protocol_names{"auto", "cb", "cb-lazy", "forward"};
 
+/// Those that always give the alerts of a central computation.
+inline constexpr std::array exact_protocols{Protocol::automatic, Protocol::cb, Protocol::cb_lazy,
+                                            Protocol::forward};
+
 constexpr std::string_view name_of(Protocol protocol) {
   return protocol_names[static_cast<std::size_t>(protocol)];
 }

@@ -1,0 +1,1 @@
+cbmon_part(alerts PUBLIC cbmon_core)

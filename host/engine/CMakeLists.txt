@@ -1,0 +1,1 @@
+cbmon_part(engine PUBLIC cbmon_pairs)

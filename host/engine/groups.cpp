@@ -1,0 +1,23 @@
+#include "host/engine/groups.hpp"
+
+#include "host/core/error.hpp"
+#include "host/pairs/groups.hpp"
+
+namespace cbmon {
+
+Groups make_groups(Run& run) {
+  std::vector<std::size_t> pair_rules;
+  for (std::size_t index = 0; index < run.rules.rules.size(); ++index) {
+    const Rule& rule = run.rules.rules[index];
+    const auto* pairs = std::get_if<PairSet>(&rule.subject);
+    if (pairs == nullptr || pairs->kind == PairSet::Kind::all_words) {
+      throw UsageError("rule " + rule.name + ": only correlations of listed keywords can be monitored");
+    }
+    pair_rules.push_back(index);
+  }
+  Groups groups;
+  add_pair_groups(run, pair_rules, groups);
+  return groups;
+}
+
+}  // namespace cbmon

@@ -1,0 +1,134 @@
+#include "host/engine/monitor.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "host/engine/backend_choice.hpp"
+#include "host/engine/groups.hpp"
+#include "host/engine/ticker.hpp"
+#include "kernels/probe.hpp"
+
+namespace cbmon {
+
+class Monitor::Engine final : public Ticker::Listener {
+ public:
+  Engine(const RuleSet& rules, const MonitorOptions& options, AlertSink sink)
+      : run_(rules),
+        sink_(std::move(sink)),
+        ticker_(rules.every, options.deal_nodes, *this),
+        seen_(rules.schema.keywords.size()) {
+    run_.protocol = options.protocol;
+    run_.backend = choose_backend(rules, options);
+    run_.measure_forward = options.measure_forward;
+    groups_ = make_groups(run_);
+  }
+
+  void push(const Records& records) {
+    note_keywords(records);
+    ticker_.push(records);
+  }
+
+  void finish() { ticker_.finish(); }
+
+  void run(const Tick& tick) override {
+    run_.traffic.set_nodes(tick.nodes);
+    run_.forward_traffic.set_nodes(tick.nodes);
+    run_.now = tick.at;
+    run_.clock.start();
+    for (const auto& group : groups_) group->observe(tick);
+    run_.forward_traffic.end_round();
+    speakers_ += run_.traffic.end_round();
+    while (coordinate(tick)) {
+      for (const auto& group : groups_) group->answer();
+      run_.traffic.end_round();
+      run_.clock.lap(run_.work.transfer_seconds);
+    }
+    if (!run_.changes.empty()) emit();
+  }
+
+  [[nodiscard]] Time next_event() const override {
+    Time next = never;
+    for (const auto& group : groups_) next = std::min(next, group->next_event());
+    return next;
+  }
+
+  [[nodiscard]] MonitorStats stats() const;
+
+ private:
+  bool coordinate(const Tick& tick) {
+    bool spoke = false;
+    for (const auto& group : groups_) spoke = group->coordinate(tick) || spoke;
+    run_.traffic.end_round();
+    run_.clock.lap(run_.work.coordinator_seconds);
+    return spoke;
+  }
+
+  void emit() {
+    std::sort(run_.changes.begin(), run_.changes.end(), [](const Change& x, const Change& y) {
+      return std::tie(x.alert.rule, x.order, x.alert.a, x.alert.b) <
+             std::tie(y.alert.rule, y.order, y.alert.a, y.alert.b);
+    });
+    for (const Change& change : run_.changes) {
+      ++(change.alert.firing ? fired_ : resolved_);
+      sink_(change.alert);
+    }
+    run_.changes.clear();
+  }
+
+  void note_keywords(const Records& records) {
+    if (all_seen_) return;
+    for (const std::uint32_t word : records.words) {
+      if (word < seen_.size()) seen_[word] = 1;
+    }
+    all_seen_ = std::find(seen_.begin(), seen_.end(), 0) == seen_.end();
+  }
+
+  Run run_;
+  AlertSink sink_;
+  Ticker ticker_;
+  Groups groups_;
+  std::vector<std::uint8_t> seen_;
+  bool all_seen_ = false;
+  std::uint64_t speakers_ = 0;  ///< messages in first rounds, which also say that the tick is done
+  std::uint64_t fired_ = 0;
+  std::uint64_t resolved_ = 0;
+};
+
+MonitorStats Monitor::Engine::stats() const {
+  MonitorStats stats;
+  stats.backend = run_.backend_used ? run_.backend : Backend::cpu;
+  stats.device = describe(stats.backend).name;
+  stats.protocol = run_.protocol;
+  stats.records = ticker_.records();
+  stats.nodes = ticker_.nodes();
+  stats.conditions = run_.rules.conditions();
+  stats.ticks = ticker_.ticks();
+  stats.fired = fired_;
+  stats.resolved = resolved_;
+  stats.messages = run_.traffic.messages();
+  stats.bytes = run_.traffic.bytes();
+  stats.heartbeats = ticker_.node_ticks() - speakers_;
+  stats.forward_messages = run_.forward_traffic.messages();
+  stats.forward_bytes = run_.forward_traffic.bytes();
+  stats.work = run_.work;
+  for (std::uint32_t keyword = 0; keyword < seen_.size(); ++keyword) {
+    if (seen_[keyword] == 0) stats.unseen_keywords.push_back(keyword);
+  }
+  for (std::size_t rule = 0; rule < run_.defined.size(); ++rule) {
+    if (!run_.defined[rule]) stats.undefined_rules.push_back(rule);
+  }
+  return stats;
+}
+
+Monitor::Monitor(const RuleSet& rules, const MonitorOptions& options, AlertSink sink)
+    : engine_(std::make_unique<Engine>(rules, options, std::move(sink))) {}
+
+Monitor::~Monitor() = default;
+
+void Monitor::push(const Records& records) { engine_->push(records); }
+
+void Monitor::finish() { engine_->finish(); }
+
+MonitorStats Monitor::stats() const { return engine_->stats(); }
+
+}  // namespace cbmon

@@ -1,0 +1,108 @@
+#include "host/engine/ticker.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "host/window/selection.hpp"
+
+namespace cbmon {
+
+Ticker::Ticker(Extent every, std::uint32_t deal_nodes, Listener& listener)
+    : every_(every), deal_nodes_(deal_nodes), listener_(listener), batch_(std::make_shared<Records>()) {
+  tick_.nodes = deal_nodes;
+}
+
+void Ticker::push(const Records& records) {
+  if (every_.in_records()) {
+    push_by_count(records);
+  } else {
+    push_by_time(records);
+  }
+}
+
+void Ticker::finish() {
+  if (!batch_->empty()) run();
+}
+
+void Ticker::push_by_count(const Records& records) {
+  const auto length = static_cast<std::size_t>(every_.length);
+  for (std::size_t first = 0; first < records.size();) {
+    const std::size_t count = std::min(records.size() - first, length - batch_->size());
+    take(records, first, first + count);
+    first += count;
+    tick_.at = static_cast<std::int64_t>(records_);
+    if (batch_->size() == length) run();
+  }
+}
+
+void Ticker::push_by_time(const Records& records) {
+  const std::vector<Time>& times = records.time;
+  for (std::size_t first = 0; first < records.size();) {
+    if (records_ == 0) {
+      tick_.at = tick_after(times[first]);
+      tick_.origin = tick_.at - every_.length;
+    } else if (times[first] >= tick_.at) {
+      move_to(tick_after(times[first]));
+    }
+    const Time start = tick_.at - every_.length;
+    std::size_t last = first;
+    while (last < times.size() && times[last] >= start && times[last] < tick_.at) ++last;
+    if (last == first) throw std::invalid_argument("records must be pushed in time order");
+    take(records, first, last);
+    first = last;
+  }
+}
+
+void Ticker::take(const Records& records, std::size_t first, std::size_t last) {
+  const std::size_t start = batch_->size();
+  batch_->append(records, first, last);
+  records_ += last - first;
+  const std::span<std::uint32_t> nodes = std::span(batch_->node).subspan(start);
+  if (deal_nodes_ != 0) {
+    for (std::uint32_t& node : nodes) {
+      node = next_node_;
+      next_node_ = next_node_ + 1 == deal_nodes_ ? 0 : next_node_ + 1;
+    }
+    return;
+  }
+  std::uint32_t highest = 0;
+  for (const std::uint32_t node : nodes) highest = std::max(highest, node);
+  if (highest >= max_nodes) throw std::invalid_argument("a node's number is past the limit");
+  tick_.nodes = std::max(tick_.nodes, highest + 1);
+}
+
+void Ticker::run() {
+  tick_.records = batch_;
+  listener_.run(tick_);
+  tick_.records = nullptr;
+  recycle(batch_);
+  ++ticks_;
+  node_ticks_ += tick_.nodes;
+}
+
+void Ticker::move_to(Time at) {
+  while (tick_.at < at) {
+    run();
+    const Time following = tick_.at + every_.length;
+    Time next = following;
+    if (following < at) {
+      const Time event = listener_.next_event();
+      next = event >= at ? at : std::max(following, tick_after(event - 1));
+    }
+    const std::uint64_t skipped = (static_cast<std::uint64_t>(next) - following) / every_.length;
+    ticks_ += skipped;
+    node_ticks_ += skipped * tick_.nodes;
+    tick_.at = next;
+  }
+}
+
+Time Ticker::tick_after(Time time) const {
+  const Time periods = time / every_.length - (time % every_.length < 0 ? 1 : 0);
+  Time start = 0;
+  if (__builtin_mul_overflow(periods, every_.length, &start) || after(start, every_.length) == never) {
+    throw std::overflow_error("a record's tick falls outside the years 1678 to 2261");
+  }
+  return start + every_.length;
+}
+
+}  // namespace cbmon

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "host/rules/rules.hpp"
+#include "host/window/tick.hpp"
+
+namespace cbmon {
+
+/// Cuts an ordered stream into ticks, and steps over those at which nothing can happen.
+class Ticker {
+ public:
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    virtual void run(const Tick& tick) = 0;
+    /// The earliest time at which a tick without records could change anything.
+    [[nodiscard]] virtual Time next_event() const = 0;
+  };
+
+  /// With `deal_nodes`, the records are dealt round-robin to that many nodes.
+  Ticker(Extent every, std::uint32_t deal_nodes, Listener& listener);
+
+  /// Throws std::invalid_argument for a record that belongs to a tick that has been run.
+  void push(const Records& records);
+  void finish();
+
+  [[nodiscard]] std::uint64_t records() const { return records_; }
+  [[nodiscard]] std::uint32_t nodes() const { return tick_.nodes; }
+  /// Ticks so far, run or stepped over, and the same summed over the nodes there were.
+  [[nodiscard]] std::uint64_t ticks() const { return ticks_; }
+  [[nodiscard]] std::uint64_t node_ticks() const { return node_ticks_; }
+
+ private:
+  void push_by_time(const Records& records);
+  void push_by_count(const Records& records);
+  void take(const Records& records, std::size_t first, std::size_t last);
+  void run();
+  void move_to(Time at);
+  [[nodiscard]] Time tick_after(Time time) const;
+
+  Extent every_;
+  std::uint32_t deal_nodes_;
+  Listener& listener_;
+  Tick tick_;  ///< the one being filled
+  std::shared_ptr<Records> batch_;
+  std::uint32_t next_node_ = 0;
+  std::uint64_t records_ = 0;
+  std::uint64_t ticks_ = 0;
+  std::uint64_t node_ticks_ = 0;
+};
+
+}  // namespace cbmon

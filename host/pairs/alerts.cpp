@@ -1,0 +1,23 @@
+#include "host/pairs/alerts.hpp"
+
+namespace cbmon {
+
+Verdict PairAlerts::decide(std::uint32_t condition, const Tick& tick, const PairFacts& facts) {
+  const PairRule& entry = view_.rule_of(condition);
+  const Rule& rule = *entry.rule;
+  const AlertState& state = tracker_[condition];
+  const Verdict verdict = judge(rule, state.firing(), tick, facts);
+
+  if (rule.unless_before) history_complete_ = history_complete(rule, tick.origin);
+  if (tracker_.advance(condition, rule, verdict == Verdict::holds, tick.at) != AlertState::Step::none) {
+    const auto& set = std::get<PairSet>(rule.subject);
+    const auto [a, b] = pair_at(set, condition - entry.first);
+    Alert alert = pair_alert(rule, entry.index, state, tick, facts.table);
+    alert.a = set.keywords[a].spelling;
+    alert.b = set.keywords[b].spelling;
+    run_.changes.push_back({alert, condition - entry.first});
+  }
+  return verdict;
+}
+
+}  // namespace cbmon

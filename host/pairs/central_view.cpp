@@ -1,0 +1,124 @@
+#include "host/pairs/central_view.hpp"
+
+#include <numeric>
+
+namespace cbmon {
+
+CentralView::CentralView(Run& run, const PairFeed& feed, const PairView& view)
+    : view_(view),
+      counters_(feed.index.counters()),
+      keywords_(feed.index.keywords()),
+      tally_(feed.index, view.window, 0, view.counts_nodes()),
+      alerts_(run, view),
+      idle_(view.conditions.size(), 1) {
+  if (view.before != 0)
+    before_.emplace(feed.index, Extent{Extent::Unit::time, view.before}, view.window.length, false);
+}
+
+void CentralView::advance(const Tick& tick, const std::shared_ptr<const Panes>& panes) {
+  tally_.advance(tick.at, panes);
+  if (before_) before_->advance(tick.at, panes);
+  if (changes_are_few()) return review_changes(tick);
+  band_ = {};
+  sweep(tick);
+}
+
+Time CentralView::next_event() const {
+  return std::min({tally_.next_event(), before_ ? before_->next_event() : never, alerts_.next_event()});
+}
+
+bool CentralView::changes_are_few() const {
+  std::size_t changes = 0;
+  for (const Panes* panes : {tally_.added(), tally_.expired()}) {
+    if (panes != nullptr) changes += panes->counts.size();
+  }
+  // A keyword is read by 2 / keywords of the conditions, and a review costs as much as some eight steps
+  // of a sweep.
+  return 16 * changes < keywords_;
+}
+
+void CentralView::sweep(const Tick& tick) {
+  for (const PairRule& entry : view_.rules) {
+    const std::int64_t least = entry.least_to_start;
+    for (std::uint32_t condition = entry.first; condition < entry.last; ++condition) {
+      const PairCondition& counters = view_.conditions[condition];
+      const bool stays_idle =
+          idle_[condition] != 0 && (tally_.count(counters.both) < least ||
+                                    !comparison_holds(*entry.rule, false, tally_.table(counters)));
+      if (!stays_idle) decide(condition, tick);
+    }
+  }
+}
+
+void CentralView::review_changes(const Tick& tick) {
+  if (readers_.empty()) index_readers();
+  scratch_.swap(unsteady_);
+  unsteady_.clear();
+  for (const std::uint32_t condition : scratch_) is_unsteady_[condition] = 0;
+
+  const std::int64_t records = tally_.count(records_counter);
+  if (records < band_.low || records > band_.high) {
+    constexpr auto limit = static_cast<std::int64_t>(max_window_records);
+    band_ = {records - records / 8, std::min(records + records / 8, limit)};
+    scratch_.resize(view_.conditions.size());
+    std::iota(scratch_.begin(), scratch_.end(), 0U);
+  } else {
+    alerts_.append_due(tick, scratch_);
+    for (const Panes* panes : {tally_.added(), tally_.expired()}) {
+      if (panes == nullptr) continue;
+      for (const Count& count : panes->counts) {
+        scratch_.insert(scratch_.end(), readers_.data() + reader_start_[count.counter],
+                        readers_.data() + reader_start_[count.counter + 1]);
+      }
+    }
+  }
+  for (const std::uint32_t condition : scratch_) review(condition, tick);
+}
+
+void CentralView::index_readers() {
+  reader_start_.assign(counters_ + 2, 0);
+  for (const auto& [a, b, both] : view_.conditions) {
+    for (const std::uint32_t counter : {a, b, both}) ++reader_start_[counter + 2];
+  }
+  std::partial_sum(reader_start_.begin(), reader_start_.end(), reader_start_.begin());
+  readers_.resize(reader_start_.back());
+  for (std::uint32_t condition = 0; condition < view_.conditions.size(); ++condition) {
+    const auto& [a, b, both] = view_.conditions[condition];
+    for (const std::uint32_t counter : {a, b, both}) readers_[reader_start_[counter + 1]++] = condition;
+  }
+  is_unsteady_.resize(view_.conditions.size());
+}
+
+void CentralView::review(std::uint32_t condition, const Tick& tick) {
+  if (is_unsteady_[condition] != 0) return;  // already reviewed at this tick
+  const std::int64_t least = view_.rule_of(condition).least_to_start;
+  if (idle_[condition] != 0 && tally_.count(view_.conditions[condition].both) < least) return;
+  if (decide(condition, tick) != Verdict::held_back && steady_in_band(condition)) return;
+  is_unsteady_[condition] = 1;
+  unsteady_.push_back(condition);
+}
+
+Verdict CentralView::decide(std::uint32_t condition, const Tick& tick) {
+  const PairCondition& counters = view_.conditions[condition];
+  const PairFacts facts{tally_.table(counters), tally_.holders(counters.both),
+                        before_ ? before_->table(counters) : PairTable{}};
+  const Verdict verdict = alerts_.decide(condition, tick, facts);
+  idle_[condition] = alerts_.state(condition).idle() ? 1 : 0;
+  return verdict;
+}
+
+bool CentralView::steady_in_band(std::uint32_t condition) const {
+  const AlertState& state = alerts_.state(condition);
+  const Rule& rule = *view_.rule_of(condition).rule;
+  // Until it fires, a pair can be held back by counts that are not its own.
+  if (state.holds() && !state.firing() && (rule.unless_before || rule.min_nodes != 0)) return false;
+
+  PairTable low = tally_.table(view_.conditions[condition]);
+  PairTable high = low;
+  low.records = band_.low;
+  high.records = band_.high;
+  if (low.a + low.b - low.both >= band_.low) return false;  // the low end would not be a proper table
+  return comparison_holds(rule, state.firing(), low) == comparison_holds(rule, state.firing(), high);
+}
+
+}  // namespace cbmon

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "host/pairs/alerts.hpp"
+#include "host/pairs/tally.hpp"
+
+namespace cbmon {
+
+/// The coordinator's half of `forward` for one view: it has all the counts, and decides from them.
+///
+/// A tick that changes few counters costs little. Every correlation depends on the number of records,
+/// but it never falls as that grows. So a pair that has the same verdict at both ends of a band around
+/// that number keeps it until one of its own counters changes.
+class CentralView {
+ public:
+  CentralView(Run& run, const PairFeed& feed, const PairView& view);
+
+  /// Takes the tick's panes, which may be null.
+  void advance(const Tick& tick, const std::shared_ptr<const Panes>& panes);
+
+  [[nodiscard]] Time next_event() const;
+
+ private:
+  struct Band {
+    std::int64_t low = 1;
+    std::int64_t high = 0;
+  };
+
+  [[nodiscard]] bool changes_are_few() const;
+  void sweep(const Tick& tick);
+  void review_changes(const Tick& tick);
+  void index_readers();
+  void review(std::uint32_t condition, const Tick& tick);
+  Verdict decide(std::uint32_t condition, const Tick& tick);
+  [[nodiscard]] bool steady_in_band(std::uint32_t condition) const;
+
+  const PairView& view_;
+  std::uint32_t counters_;
+  std::uint32_t keywords_;
+  Tally tally_;
+  std::optional<Tally> before_;
+  PairAlerts alerts_;
+  std::vector<std::uint8_t> idle_;  ///< of each condition, as in its AlertState
+
+  Band band_;                                ///< empty until ticks with few changes begin
+  std::vector<std::uint32_t> reader_start_;  ///< of each counter, into `readers_`
+  std::vector<std::uint32_t> readers_;       ///< the conditions that read a counter
+  std::vector<std::uint8_t> is_unsteady_;
+  std::vector<std::uint32_t> unsteady_;  ///< conditions to decide at every tick
+  std::vector<std::uint32_t> scratch_;
+};
+
+}  // namespace cbmon

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "host/protocol/group.hpp"
+
+namespace cbmon {
+
+/// Adds the groups that run these keyword-pair rules under the run's protocol.
+void add_pair_groups(Run& run, const std::vector<std::size_t>& rules, Groups& groups);
+
+}  // namespace cbmon

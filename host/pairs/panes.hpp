@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "host/wire/encoding.hpp"
+#include "host/wire/traffic.hpp"
+
+namespace cbmon {
+
+/// One tick's forwarded counts. A pane is what one node's counters changed by: its new records or, with
+/// a window in records, the net change.
+struct Panes {
+  std::vector<std::uint32_t> node;    ///< of each pane; no node has two
+  std::vector<std::uint32_t> bytes;   ///< of each pane's section on the wire, tag not included
+  std::vector<std::size_t> start{0};  ///< size() + 1 offsets into `counts`
+  std::vector<Count> counts;          ///< ascending by counter within a pane
+
+  [[nodiscard]] std::size_t size() const { return node.size(); }
+  [[nodiscard]] std::span<const Count> counts_of(std::size_t pane) const {
+    return {counts.data() + start[pane], counts.data() + start[pane + 1]};
+  }
+
+  void charge(Traffic& traffic) const {
+    for (std::size_t pane = 0; pane < size(); ++pane) traffic.add_section(node[pane], bytes[pane]);
+  }
+
+  void clear() {
+    node.clear();
+    bytes.clear();
+    start.resize(1);
+    counts.clear();
+  }
+};
+
+}  // namespace cbmon

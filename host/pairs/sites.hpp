@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "host/pairs/plan.hpp"
+#include "host/pairs/verdict.hpp"
+#include "host/pairs/zones.hpp"
+#include "host/protocol/group.hpp"
+#include "host/window/window.hpp"
+#include "kernels/pairs/bank.hpp"
+
+namespace cbmon {
+
+/// One view, with the feed that keeps it alive.
+struct PairPlan {
+  std::shared_ptr<const PairFeed> feed;
+  const PairView* view = nullptr;
+};
+
+inline KeywordBatch batch_of(const Records& records) {
+  return {records.node, records.word_start, records.words};
+}
+
+/// The nodes' half of the convex-bound protocols for one view of keyword pairs. See SyncGroup.
+class PairSites {
+ public:
+  PairSites(Run& run, const PairPlan& plan);
+
+  std::uint64_t apply(const Tick& tick);
+  std::uint64_t check(std::vector<Cell>& violations) { return now_.bank->check(violations); }
+
+  void read_drifts(std::span<const Cell> cells, std::vector<PairDrift>& drifts) const;
+  void write_drifts(std::span<const Cell> cells, std::span<const PairDrift> drifts) const {
+    now_.bank->write_drifts(cells, drifts);
+  }
+  [[nodiscard]] static std::uint32_t drift_bytes(const PairDrift& drift);
+
+  /// A node answers with each counter that the conditions read, once, in the order of first use.
+  void poll(std::span<const std::uint32_t> conditions, std::vector<PairFacts>& facts, Traffic& traffic);
+  /// The references are the totals of those counters, and half a byte a condition for its stance.
+  [[nodiscard]] std::uint64_t reference_bytes(std::span<const PairReference> references) const;
+  void install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references);
+
+  [[nodiscard]] Time next_event() const;
+
+ private:
+  /// The nodes' counts over one period.
+  struct Period {
+    Window window;
+    std::unique_ptr<PairBank> bank;
+    CounterSums sums;
+
+    std::uint64_t advance(const Tick& tick, const std::shared_ptr<const Records>& records);
+  };
+
+  std::uint32_t place_of(std::uint32_t counter);
+
+  PairPlan plan_;
+  Selection selection_;
+  Period now_;
+  std::optional<Period> before_;
+  std::uint32_t nodes_ = 0;
+  std::uint64_t records_ = 0;  ///< in the window, at all nodes
+
+  std::vector<std::uint32_t> polled_;  ///< counters
+  std::vector<std::uint32_t> place_;   ///< of each counter in `polled_`
+  std::vector<PairZone> zones_;
+};
+
+}  // namespace cbmon

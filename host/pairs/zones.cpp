@@ -1,0 +1,185 @@
+#include "host/pairs/zones.hpp"
+
+#include <array>
+#include <cmath>
+#include <optional>
+
+namespace cbmon {
+namespace {
+
+/// An affine function of the counts.
+struct Affine {
+  double records = 0;
+  double a = 0;
+  double b = 0;
+  double both = 0;
+  double constant = 0;
+
+  friend Affine operator+(const Affine& x, const Affine& y) {
+    return {x.records + y.records, x.a + y.a, x.b + y.b, x.both + y.both, x.constant + y.constant};
+  }
+  friend Affine operator*(double c, const Affine& x) {
+    return {c * x.records, c * x.a, c * x.b, c * x.both, c * x.constant};
+  }
+  friend Affine operator-(const Affine& x, const Affine& y) { return x + -1.0 * y; }
+
+  [[nodiscard]] double at(const PairTable& table) const {
+    return records * static_cast<double>(table.records) + a * static_cast<double>(table.a) +
+           b * static_cast<double>(table.b) + both * static_cast<double>(table.both) + constant;
+  }
+  [[nodiscard]] double largest() const {
+    return std::max({std::abs(records), std::abs(a), std::abs(b), std::abs(both)});
+  }
+};
+
+constexpr Affine all_records{1, 0, 0, 0, 0};
+constexpr Affine with_a{0, 1, 0, 0, 0};
+constexpr Affine with_b{0, 0, 1, 0, 0};
+constexpr Affine with_both{0, 0, 0, 1, 0};
+
+/// A convex set of tables, of the shape that PairZone describes.
+struct Cone {
+  Affine s;
+  Affine u;
+  Affine v;
+  double t = 1;
+
+  [[nodiscard]] double value(const PairTable& table) const {
+    return cone_value(s.at(table), u.at(table), v.at(table), t);
+  }
+};
+
+/// The tables where `count` is below `limit`.
+Cone below(const Affine& count, double limit) { return {count - Affine{0, 0, 0, 0, limit}, {}, {}, 1}; }
+
+Cone everything() { return below({}, 1); }
+
+/// Tables whose correlation is on one side of `level`, or undefined: as many as can be near `reference`.
+std::optional<Cone> correlation_cone(const PairTable& reference, double level, bool keep_above) {
+  // Negating keyword b negates the correlation, which turns "above" into "below".
+  const Affine y = keep_above ? all_records - with_b : with_b;
+  const Affine z = keep_above ? with_a - with_both : with_both;
+  const Affine& x = with_a;
+  const Affine& n = all_records;
+  double limit = keep_above ? -level : level;
+  if (limit > 1) return everything();
+  if (limit <= -1) return std::nullopt;
+  limit = std::min(limit, 1 - 1e-6);
+
+  // Any r >= 0 is sound. This one makes the cone touch the threshold at the reference's margins.
+  const double odds = x.at(reference) * y.at(reference) / ((n - x).at(reference) * (n - y).at(reference));
+  const double r = std::isfinite(odds) ? std::sqrt(odds) : 1;
+  const double scale = 1 / (1 + r * r);
+  return Cone{scale * (z + r * r * (n - x - y + z)),
+              scale * (2 * r * (x - z) + limit * (x + r * r * (n - y))),
+              scale * (2 * r * (y - z) + limit * (y + r * r * (n - x))), std::max(limit, 0.0)};
+}
+
+/// How many standard deviations of the stream's noise lie between the reference and the cone's edge.
+double comfort(const Cone& cone, const PairTable& table) {
+  const double here = cone.value(table);
+  const auto [records, a, b, both] = table;
+  const std::array<std::pair<PairTable, std::int64_t>, 4> one_more{{
+      {{records + 1, a + 1, b + 1, both + 1}, both},
+      {{records + 1, a + 1, b, both}, a - both},
+      {{records + 1, a, b + 1, both}, b - both},
+      {{records + 1, a, b, both}, records - a - b + both},
+  }};
+  double variance = 1e-12;
+  for (const auto& [next, seen] : one_more) {
+    const double step = cone.value(next) - here;
+    variance += (static_cast<double>(seen) + 0.5) * step * step;
+  }
+  return -here / std::sqrt(variance);
+}
+
+/// The same, for a count that must stay below a limit.
+double comfort(std::int64_t count, double limit) {
+  return (limit - static_cast<double>(count)) / std::sqrt(static_cast<double>(count) + 0.5);
+}
+
+/// A failing pair needs only one reason to keep failing. This picks the one likely to last longest.
+std::optional<Cone> reason_to_fail(const Rule& rule, const PairReference& reference) {
+  const PairTable& table = reference.table;
+  std::optional<Cone> best =
+      correlation_cone(table, level_of(rule, reference.firing).value, !looks_upward(rule.comparison));
+  double best_comfort = best ? std::max(comfort(*best, table), 0.0) : 0;
+  const auto consider = [&](const Affine& form, std::int64_t count, double limit) {
+    if (comfort(count, limit) <= best_comfort) return;
+    best_comfort = comfort(count, limit);
+    best = below(form, limit);
+  };
+
+  const auto min_count = static_cast<double>(std::max<std::uint64_t>(rule.min_count, 1));
+  consider(with_a, table.a, min_count);
+  consider(with_b, table.b, min_count);
+  consider(with_both, table.both,
+           static_cast<double>(reference.firing ? least_together(rule, true) : least_to_start(rule)));
+  consider(all_records - with_a, table.records - table.a, 1);
+  consider(all_records - with_b, table.records - table.b, 1);
+  return best;
+}
+
+/// The test rounds about a dozen times, each time by at most 2^-24 of the terms' magnitudes.
+constexpr double rounding = 0x1p-19;
+
+/// Converts to single precision, moving the value at the reference in the direction of `worse`.
+PairForm to_form(const Affine& form, const PairTable& table, double share, double worse) {
+  const double value = form.at(table);
+  const double error =
+      rounding * std::abs(value) + 1e-13 * form.largest() * static_cast<double>(table.records);
+  return {static_cast<float>(share * (value + worse * error)), static_cast<float>(form.records),
+          static_cast<float>(form.a), static_cast<float>(form.b), static_cast<float>(form.both)};
+}
+
+PairZone to_zone(const Cone& cone, const PairTable& table, std::uint32_t nodes) {
+  const double share = static_cast<double>(1 << drift_bits) / nodes;
+  PairZone zone;
+  zone.s = to_form(cone.s, table, share, 1);
+  zone.u = to_form(cone.u, table, share, -1);
+  zone.v = to_form(cone.v, table, share, -1);
+  zone.t = cone.t < 1e-6 ? 0 : static_cast<float>(cone.t * (1 - rounding));  // a smaller t is a smaller zone
+  zone.margin =
+      static_cast<float>(rounding * std::max({cone.s.largest(), cone.u.largest(), cone.v.largest()}));
+  return zone;
+}
+
+/// The least drift at every node that leaves `count` at `least` or more.
+std::int32_t floor_for(std::int64_t count, std::int64_t least, std::uint32_t nodes) {
+  const std::int64_t spare = ((count - least + 1) << drift_bits) - 1;
+  return static_cast<std::int32_t>(-std::min<std::int64_t>(spare / nodes, INT32_MAX));
+}
+
+std::optional<Cone> cone_for(const Rule& rule, const PairReference& reference) {
+  switch (reference.stance) {
+    case Stance::failing:
+      return reason_to_fail(rule, reference);
+    case Stance::holding:
+      return correlation_cone(reference.table, level_of(rule, reference.firing).value,
+                              looks_upward(rule.comparison));
+    case Stance::few_together:
+      return below(with_both, static_cast<double>(rule.min_together));
+    default:
+      return everything();
+  }
+}
+
+}  // namespace
+
+PairZone make_zone(const Rule& rule, const PairReference& reference, std::uint32_t nodes) {
+  const std::optional<Cone> cone = cone_for(rule, reference);
+  if (!cone) return {};
+  const PairTable& table = reference.table;
+  PairZone zone = to_zone(*cone, table, nodes);
+  if (reference.stance == Stance::holding) {
+    const auto min_count = static_cast<std::int64_t>(std::max<std::uint64_t>(rule.min_count, 1));
+    zone.floor_a = floor_for(table.a, min_count, nodes);
+    zone.floor_b = floor_for(table.b, min_count, nodes);
+    zone.floor_not_a = floor_for(table.records - table.a, 1, nodes);
+    zone.floor_not_b = floor_for(table.records - table.b, 1, nodes);
+  }
+  // Nodes that have not drifted stay silent, which is sound only if the reference itself is inside.
+  return inside(zone, {}) ? zone : PairZone{};
+}
+
+}  // namespace cbmon

@@ -1,0 +1,1 @@
+cbmon_part(protocol PUBLIC cbmon_alerts cbmon_window cbmon_wire)

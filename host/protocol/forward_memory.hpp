@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "host/window/by_node.hpp"
+#include "host/window/record_window.hpp"
+#include "host/wire/encoding.hpp"
+
+namespace cbmon {
+
+/// Under `forward` with a window in records: which of a node's records the coordinator holds one by one.
+/// It expires those by itself. Records that reached it only in a sum must be sent when they leave.
+class ForwardMemory {
+ public:
+  /// The size of a node's change as records: how many are new and whether any leaving ones follow, the
+  /// new ones, and the leaving ones that the coordinator cannot expire. `put(out, records, record)`
+  /// encodes one.
+  template <class Put>
+  [[nodiscard]] std::uint64_t size_of_records(const RecordWindow& window, const ByNode& by_node,
+                                              std::size_t slot, Put put) const {
+    ByteCounter out;
+    for (const std::uint32_t record : by_node.added(slot)) put(out, window.added(), record);
+    const std::uint32_t node = by_node.nodes()[slot];
+    const std::size_t unknown = node < held_.size() ? held_[node].unknown : 0;
+    const auto leaving = by_node.expired(slot);
+    std::uint64_t sent = 0;
+    for (std::size_t i = 0; i < leaving.size(); ++i) {
+      // The coordinator does not know the records' times, so it cannot tell which grew too old.
+      if (i >= unknown && leaving[i] < window.displaced()) continue;
+      put(out, window.expired(), leaving[i]);
+      ++sent;
+    }
+    out.put(std::uint64_t{2 * by_node.added(slot).size() + (sent != 0 ? 1 : 0)});
+    if (sent != 0) out.put(sent);
+    return out.bytes;
+  }
+
+  /// Notes a node's message.
+  void sent(std::uint32_t node, std::size_t added, std::size_t left, bool as_sum);
+
+ private:
+  struct Held {
+    std::size_t records = 0;
+    std::size_t unknown = 0;  ///< the oldest ones
+  };
+  std::vector<Held> held_;
+};
+
+}  // namespace cbmon

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/cell.hpp"
+
+namespace cbmon {
+
+// The messages of the convex-bound protocols, for all nodes at once. `Kind` names a function's types:
+//   Drift      how far one node's statistics have moved for one condition since its last sync
+//   Totals     one condition's statistics, summed over the nodes
+//   Reference  what the nodes need to build a condition's zone
+
+/// What the nodes say in one round.
+template <class Kind>
+struct Reports {
+  std::uint32_t nodes = 0;                    ///< that have announced themselves
+  std::vector<Cell> violations;               ///< in the first round of a tick
+  std::vector<typename Kind::Drift> drifts;   ///< of `violations` if balancing, or of Orders::gather
+  std::vector<typename Kind::Totals> totals;  ///< of Orders::poll
+};
+
+/// What the coordinator says in one round. Each list ascends by condition.
+template <class Kind>
+struct Orders {
+  std::vector<Cell> gather;         ///< send your drift
+  std::vector<std::uint32_t> poll;  ///< to all: send your statistics
+
+  std::vector<Cell> balanced;  ///< take this drift instead of yours
+  std::vector<typename Kind::Drift> drifts;
+
+  std::vector<std::uint32_t> synced;  ///< to all, those last polled: start again from this reference
+  std::vector<typename Kind::Reference> references;
+
+  [[nodiscard]] bool empty() const {
+    return gather.empty() && poll.empty() && balanced.empty() && synced.empty();
+  }
+
+  void clear() {
+    gather.clear();
+    poll.clear();
+    balanced.clear();
+    drifts.clear();
+    synced.clear();
+    references.clear();
+  }
+};
+
+}  // namespace cbmon

@@ -1,0 +1,1 @@
+cbmon_part(window PUBLIC cbmon_core)

@@ -1,0 +1,1 @@
+cbmon_part(wire PUBLIC cbmon_core)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace cbmon {
+
+/// Calls `body(first, last)` on ranges of at least about `grain` that cover [0, count), on the threads
+/// of the caller's oneTBB arena.
+void parallel_ranges(std::size_t count, std::size_t grain,
+                     const std::function<void(std::size_t, std::size_t)>& body);
+
+/// The threads that `parallel_ranges` may use.
+[[nodiscard]] unsigned thread_count();
+
+}  // namespace cbmon

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "kernels/portable.hpp"
+
+namespace cbmon {
+
+/// Two keywords, the smaller id first.
+using KeywordPair = std::pair<std::uint32_t, std::uint32_t>;
+
+/// The statistics of keyword pairs are one vector of counters: the records, then the records with each
+/// keyword, then those with each watched pair. A keyword has one counter however many pairs use it.
+inline constexpr std::uint32_t records_counter = 0;
+CBMON_SHARED std::uint32_t keyword_counter(std::uint32_t keyword) { return 1 + keyword; }
+
+/// Finds the counters that a record raises. Owns nothing.
+struct PairIndexView {
+  const std::uint64_t* filter;     ///< a row of bits a keyword, set at (larger partner & filter_mask)
+  const std::uint32_t* row_start;  ///< keywords + 1 offsets into `partners`
+  const std::uint32_t* partners;   ///< each keyword's larger partners, ascending
+  std::uint32_t filter_mask;
+  std::uint32_t first_pair;  ///< the counter of partners[0]
+
+  /// Calls `raise(counter)` for each counter of a record with these ascending keywords.
+  template <class Raise>
+  CBMON_SHARED void expand(const std::uint32_t* words, std::uint32_t count, Raise&& raise) const {
+    raise(records_counter);
+    const std::size_t filter_words = (filter_mask >> 6) + 1;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const std::uint32_t keyword = words[i];
+      raise(keyword_counter(keyword));
+      const std::uint64_t* bits = filter + keyword * filter_words;
+      for (std::uint32_t j = i + 1; j < count; ++j) {
+        const std::uint32_t bit = words[j] & filter_mask;
+        if ((bits[bit >> 6] >> (bit & 63) & 1) == 0) continue;
+        const std::uint32_t at = nearest(keyword, words[j]);
+        if (partners[at] == words[j]) raise(first_pair + at);
+      }
+    }
+  }
+
+  /// The place of the last partner of `keyword` that is not above `partner`. Its row must not be empty.
+  [[nodiscard]] CBMON_SHARED std::uint32_t nearest(std::uint32_t keyword, std::uint32_t partner) const {
+    std::uint32_t at = row_start[keyword];
+    for (std::uint32_t left = row_start[keyword + 1] - at; left > 1; left -= left / 2) {
+      at += partners[at + left / 2] <= partner ? left / 2 : 0;
+    }
+    return at;
+  }
+};
+
+/// The watched pairs of a vocabulary, and the numbering of their counters.
+class PairIndex {
+ public:
+  /// `pairs` may be in any order and may repeat.
+  PairIndex(std::uint32_t keywords, std::vector<KeywordPair> pairs);
+
+  [[nodiscard]] std::uint32_t keywords() const { return static_cast<std::uint32_t>(row_start_.size() - 1); }
+  [[nodiscard]] std::uint32_t first_pair() const { return keyword_counter(keywords()); }
+  [[nodiscard]] std::uint32_t counters() const {
+    return first_pair() + static_cast<std::uint32_t>(partners_.size());
+  }
+  /// The counter of a watched pair.
+  [[nodiscard]] std::uint32_t counter_of(KeywordPair pair) const {
+    return first_pair() + view().nearest(pair.first, pair.second);
+  }
+
+  [[nodiscard]] PairIndexView view() const {
+    return {filter_.data(), row_start_.data(), partners_.data(), filter_mask_, first_pair()};
+  }
+  [[nodiscard]] const std::vector<std::uint64_t>& filter() const { return filter_; }
+  [[nodiscard]] const std::vector<std::uint32_t>& row_start() const { return row_start_; }
+  [[nodiscard]] const std::vector<std::uint32_t>& partners() const { return partners_; }
+
+ private:
+  std::vector<std::uint64_t> filter_;
+  std::vector<std::uint32_t> row_start_;
+  std::vector<std::uint32_t> partners_;
+  std::uint32_t filter_mask_ = 0;
+};
+
+}  // namespace cbmon

@@ -1,0 +1,1 @@
+cbmon_test(engine cbmon_test_support TBB::tbb)

@@ -1,0 +1,1 @@
+cbmon_test(pairs cbmon_test_support)

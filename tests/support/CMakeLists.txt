@@ -1,0 +1,1 @@
+cbmon_part(test_support PUBLIC cbmon_engine cbmon_rules GTest::gtest)

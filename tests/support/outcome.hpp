@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "host/engine/monitor.hpp"
+
+namespace cbmon::testing {
+
+/// What a monitor said. An alert is one line, which holds all that must be exact.
+struct Outcome {
+  std::vector<std::string> alerts;
+  MonitorStats stats;
+};
+
+std::string line_of(const Alert& alert);
+
+/// Pushes the records in uneven pieces.
+Outcome run_monitor(const RuleSet& rules, const Records& records, const MonitorOptions& options);
+
+/// The CPU, the emulated device if it was built, and the GPU if there is one. Where the environment
+/// sets CBMON_REQUIRE_GPU, the GPU is always listed, so that tests fail without it.
+std::vector<Backend> available_backends();
+
+}  // namespace cbmon::testing

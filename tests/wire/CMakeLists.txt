@@ -1,0 +1,1 @@
+cbmon_test(wire cbmon_wire)
