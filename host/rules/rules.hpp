@@ -104,6 +104,13 @@ struct RuleSet {
   std::vector<Rule> rules;
   std::vector<std::string> files;  ///< that were read: the lists, and the rules file
   std::vector<std::string> notes;  ///< for the user: lines of keyword lists that were left out, and the like
+
+  /// The number of conditions of the rules where it has a bound.
+  [[nodiscard]] std::uint64_t conditions() const {
+    std::uint64_t count = 0;
+    for (const Rule& rule : rules) count += rule.conditions();
+    return count;
+  }
 };
 
 }  // namespace cbmon

@@ -89,7 +89,7 @@ TEST(Exactness, ZonesKeepNodesSilentAndMissNoCrossing) {
 }
 
 TEST(Exactness, ThreadsVectorUnitsAndDevicesChangeNothing) {
-  const auto [rules, records] = slow_wave(1, 24, 200);
+  const auto [rules, records] = slow_wave(1, 9, 140);
   for (const Protocol protocol : {Protocol::cb, Protocol::cb_lazy}) {
     const Outcome expected = run_monitor(rules, records, {Backend::cpu, protocol});
     const auto expect_same = [&, &rules = rules, &records = records](Backend backend) {

@@ -1,5 +1,7 @@
 #include "tests/support/pair_streams.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -27,7 +29,7 @@ Extent seconds(std::int64_t count) { return {Extent::Unit::time, count * second}
 PairSet random_pairs(Dice& dice, std::uint32_t keywords) {
   PairSet set;
   for (std::uint32_t id = keywords; id-- > 0;) {
-    if (id < 2 || dice.chance(0.8)) set.keywords.push_back({id, "k" + std::to_string(id)});
+    if (id < 2 || dice.chance(0.8)) set.keywords.push_back({id, fmt::format("k{}", id)});
   }
   const auto count = static_cast<std::uint32_t>(set.keywords.size());
   set.kind = keywords <= 8 && dice.chance(0.5) ? PairSet::Kind::all_listed : PairSet::Kind::listed;
@@ -103,7 +105,7 @@ Level hundredths(int hundredths) { return {hundredths / 100.0, hundredths, -2}; 
 Rule all_pairs_rule(std::uint32_t keywords, Comparison comparison, int level_in_hundredths, Extent window) {
   PairSet set;
   set.kind = PairSet::Kind::all_listed;
-  for (std::uint32_t id = 0; id < keywords; ++id) set.keywords.push_back({id, "k" + std::to_string(id)});
+  for (std::uint32_t id = 0; id < keywords; ++id) set.keywords.push_back({id, fmt::format("k{}", id)});
   Rule rule;
   rule.subject = set;
   rule.comparison = comparison;
@@ -115,7 +117,7 @@ Rule all_pairs_rule(std::uint32_t keywords, Comparison comparison, int level_in_
 RuleSet rule_set(std::uint32_t keywords, Extent every) {
   RuleSet rules;
   rules.every = every;
-  for (std::uint32_t id = 0; id < keywords; ++id) rules.schema.keywords.push_back("k" + std::to_string(id));
+  for (std::uint32_t id = 0; id < keywords; ++id) rules.schema.keywords.push_back(fmt::format("k{}", id));
   rules.schema.tests.resize(1);
   return rules;
 }
