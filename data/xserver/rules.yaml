@@ -3,6 +3,6 @@ window: 180d
 every: 30d
 rules:
   - alert: Topics
-    expr: correlation(all_pairs("keywords.txt")) > 0.5
+    expr: correlation(all_pairs("keywords.txt")) > 0.6
     clear: 0.2
     min_count: 6

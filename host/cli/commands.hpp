@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace CLI {
+class App;
+}
+
+namespace cbmon {
+
+enum class ExitStatus : std::uint8_t { done = 0, failed = 1, bad_usage = 2, records_left_out = 3 };
+
+/// A subcommand, and what to do once its options are parsed. Exceptions become a message and a status.
+struct Command {
+  CLI::App* options;
+  std::function<ExitStatus()> execute;
+};
+
+// Each is a file of its own, and has a line in main.cpp.
+Command add_run(CLI::App& program);
+Command add_check(CLI::App& program);
+
+}  // namespace cbmon

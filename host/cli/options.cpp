@@ -1,0 +1,122 @@
+#include "host/cli/options.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+
+#include "host/core/error.hpp"
+#include "host/output/summary.hpp"
+#include "host/rules/mistake.hpp"
+
+namespace cbmon {
+namespace {
+
+constexpr int max_threads = 1024;
+constexpr const char* inline_group = "Rules without a file";
+
+/// An option that stands for a key of a rules file.
+struct KeyOption {
+  const char* key;
+  bool of_each_rule;
+  const char* value;
+  const char* help;
+};
+
+constexpr std::array<KeyOption, 10> key_options{{
+    {"window", false, "LENGTH", "What a tick looks back on: 7d, or '500 records' of each node"},
+    {"every", false, "LENGTH", "The step between ticks: 1h, or '100 records'"},
+    {"where", true, "TEST", R"(Use only the records that pass: 'lang == "en"')"},
+    {"clear", true, "LEVEL", "Once firing, stay so until the value passes this level"},
+    {"for", true, "DURATION", "Fire only once the comparison has held for this long"},
+    {"min_count", true, "N", "The fewest records for a value (10 for a correlation, else 1)"},
+    {"min_together", true, "N", "The fewest records with both keywords for an alert to start"},
+    {"time_format", false, "FORMAT", "How times are written: '%d/%m/%Y %H:%M'"},
+    {"time_zone", false, "ZONE", "The zone of times that name none (UTC)"},
+    {"missing", false, "TEXT", "A value that stands for a missing number"},
+}};
+
+std::size_t index_named(const std::string& name, const std::vector<std::string_view>& names,
+                        std::string_view what) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end())
+    throw UsageError(fmt::format("there is no {} `{}`; {}", what, name, suggest(name, names)));
+  return found - names.begin();
+}
+
+}  // namespace
+
+void RulesOptions::add_to(CLI::App& command) {
+  CLI::Option* file = command.add_option("-r,--rules", path_, "The rules, in YAML")->option_text("FILE");
+  const auto belongs_inline = [&](CLI::Option* option, const char* value) {
+    option->option_text(value)->group(inline_group)->allow_extra_args(false)->excludes(file);
+  };
+  belongs_inline(command.add_option("-e,--expr", typed_.expressions,
+                                    R"(A rule, such as 'correlation("oil", "opec") > 0.4'; may be repeated)"),
+                 "EXPR");
+
+  for (const KeyOption& option : key_options) {
+    std::string name = fmt::format("--{}", option.key);
+    std::ranges::replace(name, '_', '-');
+    const auto keep = [this, &option](const std::string& value) {
+      (option.of_each_rule ? typed_.rule_keys : typed_.settings)[option.key] = value;
+    };
+    belongs_inline(command.add_option_function<std::string>(name, keep, option.help), option.value);
+  }
+  for (const std::string field : {"time", "node", "text"}) {
+    const auto keep = [this, field](const std::vector<std::string>& names) { typed_.fields[field] = names; };
+    const std::string help = fmt::format("The field that holds a record's {0} ({0})", field);
+    belongs_inline(
+        command.add_option_function<std::vector<std::string>>(fmt::format("--{}-field", field), keep, help),
+        "NAME");
+  }
+}
+
+RuleSet RulesOptions::load() const {
+  if (path_.empty() && typed_.expressions.empty()) {
+    throw UsageError("there are no rules; give --rules FILE, or -e EXPR with --window and --every");
+  }
+  RuleSet rules = path_.empty() ? make_rules(typed_) : load_rules(path_);
+  std::fputs(summarize_notes(rules).c_str(), stderr);
+  return rules;
+}
+
+void add_inputs(CLI::App& command, std::vector<std::string>& inputs, bool required) {
+  command.add_option("INPUT", inputs, "JSON Lines or CSV, plain, .gz or .zst; - is standard input")
+      ->option_text("...")
+      ->required(required);
+}
+
+void add_machine_options(CLI::App& command, RunOptions& options) {
+  const auto set_backend = [&options](const std::string& name) {
+    options.monitor.backend = backend_named(name);
+  };
+  command.add_option_function<std::string>("--backend", set_backend, "auto, cpu or cuda (auto)")
+      ->option_text("NAME");
+  command.add_option("--threads", options.threads, "CPU threads (one for each core)")
+      ->check(CLI::Range(1, max_threads))
+      ->option_text("N");
+  command
+      .add_option("--nodes", options.monitor.deal_nodes,
+                  "Ignore the node field, and deal records to K nodes in turn")
+      ->check(CLI::Range(1U, max_nodes))
+      ->option_text("K");
+}
+
+void add_protocol_option(CLI::App& command, Protocol& protocol) {
+  const auto set_protocol = [&protocol](const std::string& name) { protocol = protocol_named(name); };
+  const std::string help = fmt::format("{} ({})", fmt::join(protocol_names, ", "), name_of(protocol));
+  command.add_option_function<std::string>("--protocol", set_protocol, help)->option_text("NAME");
+}
+
+Backend backend_named(const std::string& name) {
+  constexpr std::array backends{Backend::automatic, Backend::cpu, Backend::cuda, Backend::cuda};
+  return backends[index_named(name, {"auto", "cpu", "cuda", "gpu"}, "back end")];
+}
+
+Protocol protocol_named(const std::string& name) {
+  return static_cast<Protocol>(index_named(name, {protocol_names.begin(), protocol_names.end()}, "protocol"));
+}
+
+}  // namespace cbmon
