@@ -47,6 +47,7 @@ void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>
   batch.records.test_width = tests_.size();
   batch.left_out.clear();
   batch.any_parsed = false;
+  batch.times_occurring_twice = 0;
   batch.tallies.assign(fields_.names.size(), {});
   if (!chunk.problem.empty()) {
     batch.left_out.push_back({0, chunk.problem, chunk.text()});
@@ -72,7 +73,7 @@ bool BatchBuilder::add(const RawRecord& record, Batch& batch) {
     batch.tallies[field].present |= record.cells[field].kind != Cell::Kind::absent;
   }
   Time time = 0;
-  if (!read_time(record, time) || !read_numbers(record, batch)) return false;
+  if (!read_time(record, time, batch) || !read_numbers(record, batch)) return false;
   Records& records = batch.records;
   records.time.push_back(time);
   records.node.push_back(node_of(record));
@@ -82,11 +83,12 @@ bool BatchBuilder::add(const RawRecord& record, Batch& batch) {
   return true;
 }
 
-bool BatchBuilder::read_time(const RawRecord& record, Time& time) {
+bool BatchBuilder::read_time(const RawRecord& record, Time& time, Batch& batch) {
   if (fields_.time.empty()) return true;
   const std::string_view text = time_text(record.cells, fields_, joined_);
   const ParsedTime parsed = times_.parse(text, layout_->day_order);
   time = parsed.time;
+  if (parsed.occurs_twice) ++batch.times_occurring_twice;
   if (parsed.status == ParsedTime::Status::ok) return true;
   problem_ = text.empty() ? "the record has no time" : times_.explain(text, parsed.status);
   return false;

@@ -41,6 +41,7 @@ struct Batch {
   std::vector<LeftOut> left_out;
   std::vector<Tally> tallies;  ///< by field
   bool any_parsed = false;     ///< whether any record got as far as the tallies
+  std::uint64_t times_occurring_twice = 0;
   std::size_t lines = 0;
 };
 
@@ -61,7 +62,7 @@ class BatchBuilder {
  private:
   // A step that can fail returns false, and leaves the cause in `problem_`.
   bool add(const RawRecord& record, Batch& batch);
-  bool read_time(const RawRecord& record, Time& time);
+  bool read_time(const RawRecord& record, Time& time, Batch& batch);
   bool read_numbers(const RawRecord& record, Batch& batch);
   std::uint32_t node_of(const RawRecord& record);
   void add_tests(const RawRecord& record, Records& records);

@@ -63,8 +63,10 @@ void JsonPattern::learn(std::string_view line, const std::vector<Cell>& cells) {
     if (!is_value) continue;
 
     Step& step = steps.emplace_back(Step{done, value - line.data() - done, is_string, {}});
+    const std::string_view token(value, value_end);
     const auto cell = std::ranges::find(cells, value, [](const Cell& c) { return c.text.data(); });
     if (cell != cells.end()) {
+      if (cell->text.size() != token.size() && token != "null") return;
       step.field = cell - cells.begin();
       ++fields_found;
     }

@@ -31,6 +31,7 @@ void Ledger::add(const Batch& batch, std::uint64_t bytes) {
   summary_.records += batch.records.size();
   summary_.bytes += bytes;
   any_parsed_ |= batch.any_parsed;
+  times_occurring_twice_ += batch.times_occurring_twice;
   for (const Batch::LeftOut& record : batch.left_out) leave_out(record);
   for (std::size_t field = 0; field < totals_.size(); ++field) {
     const Batch::Tally& tally = batch.tallies[field];
@@ -59,6 +60,7 @@ void Ledger::leave_out(const Batch::LeftOut& record) {
 
 void Ledger::start_again() {
   summary_ = {};
+  times_occurring_twice_ = 0;
   totals_.assign(totals_.size(), {});
 }
 
@@ -87,6 +89,12 @@ ReadSummary Ledger::finish(bool read_whole) {
   if (summary_.records == 0 && summary_.skipped > 0) {
     const Reject& first = summary_.first_rejects[0];
     throw UsageError(fmt::format("no record could be read; {}:{}: {}", first.file, first.line, first.cause));
+  }
+  if (times_occurring_twice_ > 0) {
+    summary_.notes.push_back(
+        fmt::format("times in an hour that time_zone has twice, as clocks go back, were taken as the first: "
+                    "{}; only an offset in the time can tell the two apart",
+                    times_occurring_twice_));
   }
   summary_.has_node_field = totals_[fields_.node].present;
   return summary_;

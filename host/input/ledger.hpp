@@ -47,6 +47,7 @@ class Ledger {
 
   ReadSummary summary_;
   bool any_parsed_ = false;
+  std::uint64_t times_occurring_twice_ = 0;
   std::vector<FieldTotals> totals_;
   std::vector<std::string> field_names_;  ///< found in the files
   std::string file_;

@@ -11,6 +11,7 @@
 
 #include "host/input/limits.hpp"
 #include "host/input/strings.hpp"
+#include "host/text/unicode.hpp"
 
 namespace cbmon {
 namespace {
@@ -40,15 +41,20 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
+/// Accountants put a loss in brackets, or its minus last.
+double take_sign(std::string_view& text) {
+  using Marks = std::pair<std::string_view, std::string_view>;
+  for (const auto& [before, after] : {Marks{"-", ""}, {"\u2212", ""}, {"+", ""}, {"(", ")"}, {"", "-"}}) {
+    if (!text.starts_with(before) || !text.ends_with(after)) continue;
+    text = text.substr(before.size(), text.size() - before.size() - after.size());
+    return before == "+" ? 1 : -1;
+  }
+  return 1;
+}
+
 /// The value of `text` under one decimal mark, if its thousands are grouped as they should be.
 std::optional<double> parse_with_mark(std::string_view text, char decimal_mark) {
-  double sign = 1;
-  for (const std::string_view prefix : {"-", "\u2212", "+"}) {
-    if (!text.starts_with(prefix)) continue;
-    text.remove_prefix(prefix.size());
-    if (prefix != "+") sign = -1;
-    break;
-  }
+  const double sign = take_sign(text);
   std::string plain(take_digits(text));
   if (plain.empty() && !text.starts_with(decimal_mark)) return std::nullopt;
   if (!plain.empty() && plain.size() <= 3 && plain[0] != '0') {
@@ -105,7 +111,13 @@ Number NumberParser::parse(std::string_view text, DecimalMark mark) const {
 Number NumberParser::parse_unusual(std::string_view text, DecimalMark mark) const {
   if (std::ranges::find(missing_texts_, text) != missing_texts_.end())
     return no_number(Number::Status::missing);
-  if (std::ranges::none_of(text, is_digit)) {
+  std::string plain;
+  if (std::ranges::any_of(text, [](char c) { return static_cast<signed char>(c) < 0; })) {
+    plain = with_plain_digits(text);
+    text = trim(plain);
+  }
+  const bool is_spreadsheet_error = text.starts_with('#') && text.ends_with('!');
+  if (is_spreadsheet_error || std::ranges::none_of(text, is_digit)) {
     if (spells(text, "true") || spells(text, "false")) return checked(spells(text, "true") ? 1 : 0);
     return no_number(is_usual_missing(text) ? Number::Status::missing : Number::Status::word);
   }

@@ -26,11 +26,15 @@ constexpr std::int64_t seconds_at(chrono::year_month_day day) {
   return chrono::sys_seconds(chrono::sys_days(day)).time_since_epoch().count();
 }
 
-ParsedTime checked(std::int64_t seconds, Time nanoseconds) {
+bool occurs_twice(const cctz::time_zone::civil_lookup& lookup) {
+  return lookup.kind == cctz::time_zone::civil_lookup::REPEATED;
+}
+
+ParsedTime checked(std::int64_t seconds, Time nanoseconds, bool twice = false) {
   constexpr std::int64_t first = seconds_at(chrono::year(first_year) / 1 / 1);
   constexpr std::int64_t end = seconds_at(chrono::year(last_year + 1) / 1 / 1);
   if (seconds < first || seconds >= end) return out_of_range;
-  return {seconds * second + nanoseconds, Status::ok};
+  return {seconds * second + nanoseconds, Status::ok, twice};
 }
 
 /// Takes the digits after a decimal mark, and returns that share of `unit`.
@@ -149,7 +153,8 @@ ParsedTime TimeParser::parse_iso(std::string_view text) const {
   const Time fraction = text.starts_with('.') || text.starts_with(',') ? take_fraction(text, second) : 0;
   if (text.empty()) {
     if (!has_zone_) return checked(local, fraction);
-    return checked(cctz::convert(cctz::civil_second() + local, zone_).time_since_epoch().count(), fraction);
+    const auto lookup = zone_.lookup(cctz::civil_second() + local);
+    return checked(lookup.pre.time_since_epoch().count(), fraction, occurs_twice(lookup));
   }
   const auto offset = parse_offset(text);
   return offset ? checked(local - *offset, fraction) : ParsedTime{};
@@ -177,7 +182,9 @@ ParsedTime TimeParser::parse_other(std::string_view text, DayOrder order) const 
   cctz::time_point<chrono::microseconds> time;
   if (!cctz::parse(*format, input, zone_, &time)) return {};
   const auto seconds = chrono::floor<chrono::seconds>(time);
-  return checked(seconds.time_since_epoch().count(), chrono::nanoseconds(time - seconds).count());
+  const bool is_local = has_zone_ && format->find("%Ez") == std::string::npos;
+  return checked(seconds.time_since_epoch().count(), chrono::nanoseconds(time - seconds).count(),
+                 is_local && occurs_twice(zone_.lookup(cctz::convert(seconds, zone_))));
 }
 
 std::string TimeParser::explain(std::string_view text, Status status) const {

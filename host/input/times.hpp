@@ -17,6 +17,8 @@ struct ParsedTime {
 
   Time time = 0;
   Status status = Status::unreadable;
+  /// A local time in the hour that occurs twice when clocks go back. It is taken as the first.
+  bool occurs_twice = false;
 };
 
 /// Reads times, the same whatever the machine's zone and locale. One for each thread.

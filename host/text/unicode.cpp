@@ -200,6 +200,23 @@ void Folding::fold(std::string_view text) {
   if (!copy_and_split<false>(text)) copy_and_split<true>(fold_text(text));
 }
 
+std::string with_plain_digits(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    const UChar32 code = decode_checked(text, at);
+    const std::string_view bytes = text.substr(start, at - start);
+    if (u_isdigit(code) != 0) {
+      plain += static_cast<char>('0' + u_charDigitValue(code));
+    } else if (code >= 0 && !is_word_character(code)) {
+      plain += fold_text(bytes);
+    } else {
+      plain += bytes;  // folding would make 102 of 10²
+    }
+  }
+  return plain;
+}
+
 std::string excerpt(std::string_view text, std::size_t max_bytes) {
   std::string safe;
   for (std::size_t at = 0; at < text.size();) {

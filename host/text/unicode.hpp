@@ -64,6 +64,9 @@ class Folding {
   std::size_t word_count_ = 0;
 };
 
+/// `text` with the decimal digits of every script, and full-width punctuation and spaces, in ASCII.
+[[nodiscard]] std::string with_plain_digits(std::string_view text);
+
 /// `text` made safe for a message: at most `max_bytes` of it, with control characters and bytes that are
 /// not UTF-8 written as \xNN.
 [[nodiscard]] std::string excerpt(std::string_view text, std::size_t max_bytes = 60);

@@ -72,9 +72,20 @@ TEST(Csv, MissingValuesKeepTheirRecord) {
   }
 }
 
+TEST(Csv, NumbersReadAsTheyAreTyped) {
+  const Schema schema = schema_of({}, {"x"});
+  for (const std::string value :
+       {"-1234.5", "(1,234.5)", "1.234,50-", "-1'234.5", "-1\u202F234,5", "－１２３４．５"}) {
+    EXPECT_THAT(read_text(schema, "time;x\n1;" + value).rows, ElementsAre("1 input -1234.5")) << value;
+  }
+  for (const std::string value : {"10²", "1,23,4", "1.2.3", "5%", "0x10", "--1", "1 2"}) {
+    EXPECT_THAT(refusal_of(schema, "time;x\n1;" + value), HasSubstr("not a plain number")) << value;
+  }
+}
+
 TEST(Csv, AWordInPlaceOfANumberIsMissingAndNoted) {
-  const Reading reading = read_text(schema_of({}, {"x"}), "time,x\n1,2\n2,offline\n");
-  EXPECT_THAT(reading.rows, ElementsAre("1 input 2", "2 input nan"));
+  const Reading reading = read_text(schema_of({}, {"x"}), "time,x\n1,2\n2,offline\n3,#DIV/0!\n");
+  EXPECT_THAT(reading.rows, ElementsAre("1 input 2", "2 input nan", "3 input nan"));
   EXPECT_THAT(reading.summary.notes, ElementsAre(AllOf(HasSubstr("\"offline\""), HasSubstr("input:3"))));
   EXPECT_THAT(refusal_of(schema_of({}, {"x"}), "time,x\n1,north\n"), HasSubstr("holds only words"));
 }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -96,11 +97,24 @@ TEST(Source, ARecordPastTheLimitIsLeftOut) {
               ElementsAre("2: a record is longer than the limit of 16 MiB", HasSubstr("4: ")));
 }
 
-TEST(Source, AnEndlessLineIsRefused) {
+/// Prints the refusal of `content` and exits, unless that takes 1 GiB or half a minute.
+[[noreturn]] void refuse_under_caps(const std::string& content) {
+#ifndef __SANITIZE_ADDRESS__  // which reserves terabytes
+  const rlimit memory{1 << 30, 1 << 30};
+  setrlimit(RLIMIT_DATA, &memory);
+#endif
+  const rlimit seconds{30, 30};
+  setrlimit(RLIMIT_CPU, &seconds);
+  std::fputs(refusal_of({}, content).c_str(), stderr);
+  std::_Exit(0);
+}
+
+TEST(SourceDeathTest, ALineOf160GigabytesIsRefusedQuickly) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
   const std::string piece = zstd(std::string(max_record_bytes, 'x'));
   std::string packed = zstd("time,text\n1,");
-  for (int i = 0; i < 1000; ++i) packed += piece;
-  EXPECT_THAT(refusal_of({}, packed), HasSubstr("longer than the limit of 16 MiB"));
+  for (int i = 0; i < 10000; ++i) packed += piece;
+  EXPECT_EXIT(refuse_under_caps(packed), testing::ExitedWithCode(0), "longer than the limit of 16 MiB");
 }
 
 }  // namespace

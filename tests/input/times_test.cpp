@@ -90,6 +90,13 @@ TEST(Times, TheZoneAppliesWhereATimeNamesNone) {
   EXPECT_THAT(refusal_of(with_format("", "Mars/Olympus"), ""), HasSubstr("time_zone \"Mars/Olympus\""));
 }
 
+TEST(Times, AnHourThatOccursTwiceIsTheFirstAndIsNoted) {
+  const Reading reading = read_text(with_format("", "Europe/Rome"),
+                                    "time\n2025-10-26 02:30:00\n2025-10-26 02:30\n2025-10-26 02:30+02:00\n");
+  EXPECT_THAT(reading.records.time, testing::Each(time_of("2025-10-26T00:30:00Z")));
+  EXPECT_THAT(reading.summary.notes, ElementsAre(HasSubstr("taken as the first: 2;")));
+}
+
 TEST(Times, FollowTheGivenFormat) {
   EXPECT_EQ(time_of("202403301704", with_format("%Y%m%d%H%M")), evening);
   EXPECT_EQ(time_of("03/30/24 17:04:00.5 GMT", with_format("%m/%d/%y %H:%M:%S.%f %Z")), evening + second / 2);
