@@ -20,5 +20,7 @@ struct Command {
 // Each is a file of its own, and has a line in main.cpp.
 Command add_run(CLI::App& program);
 Command add_check(CLI::App& program);
+Command add_generate(CLI::App& program);
+Command add_bench(CLI::App& program);
 
 }  // namespace cbmon

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "host/core/error.hpp"
+#include "host/output/result_file.hpp"
 #include "host/output/summary.hpp"
 #include "host/rules/mistake.hpp"
 
@@ -88,15 +89,19 @@ void add_inputs(CLI::App& command, std::vector<std::string>& inputs, bool requir
       ->required(required);
 }
 
+void add_threads_option(CLI::App& command, int& threads) {
+  command.add_option("--threads", threads, "CPU threads (one for each core)")
+      ->check(CLI::Range(1, max_threads))
+      ->option_text("N");
+}
+
 void add_machine_options(CLI::App& command, RunOptions& options) {
   const auto set_backend = [&options](const std::string& name) {
     options.monitor.backend = backend_named(name);
   };
   command.add_option_function<std::string>("--backend", set_backend, "auto, cpu or cuda (auto)")
       ->option_text("NAME");
-  command.add_option("--threads", options.threads, "CPU threads (one for each core)")
-      ->check(CLI::Range(1, max_threads))
-      ->option_text("N");
+  add_threads_option(command, options.threads);
   command
       .add_option("--nodes", options.monitor.deal_nodes,
                   "Ignore the node field, and deal records to K nodes in turn")
@@ -108,6 +113,16 @@ void add_protocol_option(CLI::App& command, Protocol& protocol) {
   const auto set_protocol = [&protocol](const std::string& name) { protocol = protocol_named(name); };
   const std::string help = fmt::format("{} ({})", fmt::join(protocol_names, ", "), name_of(protocol));
   command.add_option_function<std::string>("--protocol", set_protocol, help)->option_text("NAME");
+}
+
+void check_result_files(const std::vector<std::string>& paths, std::vector<std::string> inputs,
+                        const RuleSet& rules) {
+  inputs.insert(inputs.end(), rules.files.begin(), rules.files.end());
+  for (const std::string& path : paths) {
+    if (path.empty()) continue;
+    check_result_file(path, inputs);
+    inputs.push_back(path);
+  }
 }
 
 Backend backend_named(const std::string& name) {

@@ -26,10 +26,17 @@ class RulesOptions {
 
 /// `INPUT...`
 void add_inputs(CLI::App& command, std::vector<std::string>& inputs, bool required = true);
+/// `--threads`
+void add_threads_option(CLI::App& command, int& threads);
 /// `--backend`, `--threads` and `--nodes`
 void add_machine_options(CLI::App& command, RunOptions& options);
 /// `--protocol`
 void add_protocol_option(CLI::App& command, Protocol& protocol);
+
+/// Refuses, before the work, result files that cannot be written or would replace an input or each other.
+/// Empty paths are passed over.
+void check_result_files(const std::vector<std::string>& paths, std::vector<std::string> inputs,
+                        const RuleSet& rules);
 
 // These throw UsageError with the names that exist.
 Backend backend_named(const std::string& name);

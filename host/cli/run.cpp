@@ -19,16 +19,6 @@ struct RunArguments {
   std::string format = is_terminal(stdout) ? "table" : "json";
 };
 
-void check_result_files(const RunArguments& arguments, const RuleSet& rules) {
-  std::vector<std::string> taken = arguments.options.inputs;
-  taken.insert(taken.end(), rules.files.begin(), rules.files.end());
-  for (const std::string& path : {arguments.stats_path, arguments.options.reader.rejects_path}) {
-    if (path.empty()) continue;
-    check_result_file(path, taken);
-    taken.push_back(path);
-  }
-}
-
 RunResult run_with_progress(const RuleSet& rules, RunOptions options, AlertPrinter& printer) {
   ProgressBar progress(stderr);
   options.reader.progress = [&](std::uint64_t done, std::uint64_t total) { progress.update(done, total); };
@@ -44,7 +34,8 @@ RunResult run_with_progress(const RuleSet& rules, RunOptions options, AlertPrint
 
 ExitStatus run(const RunArguments& arguments) {
   const RuleSet rules = arguments.rules.load();
-  check_result_files(arguments, rules);
+  check_result_files({arguments.stats_path, arguments.options.reader.rejects_path}, arguments.options.inputs,
+                     rules);
   AlertPrinter printer(
       arguments.format == "table" ? table_format(rules, wants_colour(stdout)) : json_format(rules), stdout);
   const RunResult result = run_with_progress(rules, arguments.options, printer);

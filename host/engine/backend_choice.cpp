@@ -15,11 +15,9 @@ namespace {
 constexpr std::uint64_t cells_worth_a_gpu = std::uint64_t{1} << 22;
 
 bool gains_from_gpu(const RuleSet& rules, const MonitorOptions& options) {
-  const bool tests_every_cell =
-      options.protocol != Protocol::forward && options.protocol != Protocol::automatic;
   // Where the nodes are not dealt their number is not known yet, so assume a few tiles of them.
   const std::uint64_t nodes = options.deal_nodes != 0 ? options.deal_nodes : 64;
-  return tests_every_cell && nodes * rules.conditions() >= cells_worth_a_gpu;
+  return tests_every_cell(options.protocol) && nodes * rules.conditions() >= cells_worth_a_gpu;
 }
 
 }  // namespace
@@ -31,7 +29,7 @@ void require_usable(Backend backend) {
     if (!agrees_with_cpu(backend))
       throw std::runtime_error(device.name + " gave wrong answers in the start-up check");
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("no usable GPU: {}; use --backend cpu", error.what()));
+    throw std::runtime_error(fmt::format("no usable GPU: {}", error.what()));
   }
 }
 

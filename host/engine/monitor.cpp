@@ -15,11 +15,13 @@ class Monitor::Engine final : public Ticker::Listener {
   Engine(const RuleSet& rules, const MonitorOptions& options, AlertSink sink)
       : run_(rules),
         sink_(std::move(sink)),
+        after_tick_(options.after_tick),
         ticker_(rules.every, options.deal_nodes, *this),
         seen_(rules.schema.keywords.size()) {
     run_.protocol = options.protocol;
     run_.backend = choose_backend(rules, options);
     run_.measure_forward = options.measure_forward;
+    run_.warm_up_until = options.warm_up_until;
     groups_ = make_groups(run_);
   }
 
@@ -34,7 +36,7 @@ class Monitor::Engine final : public Ticker::Listener {
     run_.traffic.set_nodes(tick.nodes);
     run_.forward_traffic.set_nodes(tick.nodes);
     run_.now = tick.at;
-    run_.clock.start();
+    const auto start = run_.clock.start();
     for (const auto& group : groups_) group->observe(tick);
     run_.forward_traffic.end_round();
     speakers_ += run_.traffic.end_round();
@@ -44,6 +46,10 @@ class Monitor::Engine final : public Ticker::Listener {
       run_.clock.lap(run_.work.transfer_seconds);
     }
     if (!run_.changes.empty()) emit();
+    if (after_tick_) {
+      after_tick_(
+          {tick.at, run_.clock.last_lap_since(start), run_.traffic.bytes(), run_.forward_traffic.bytes()});
+    }
   }
 
   [[nodiscard]] Time next_event() const override {
@@ -85,6 +91,7 @@ class Monitor::Engine final : public Ticker::Listener {
 
   Run run_;
   AlertSink sink_;
+  std::function<void(const TickReport&)> after_tick_;
   Ticker ticker_;
   Groups groups_;
   std::vector<std::uint8_t> seen_;

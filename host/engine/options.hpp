@@ -1,17 +1,31 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "host/protocol/protocol.hpp"
 #include "kernels/backend.hpp"
 
 namespace cbmon {
 
+/// A tick that has just been decided, and the traffic up to and including it.
+struct TickReport {
+  std::int64_t at = 0;
+  double seconds = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t forward_bytes = 0;
+};
+
 struct MonitorOptions {
   Backend backend = Backend::automatic;
   Protocol protocol = Protocol::automatic;
   std::uint32_t deal_nodes = 0;  ///< if not 0, ignore Records::node and deal round-robin to this many
   bool measure_forward = true;   ///< also work out MonitorStats::forward_bytes
+
+  /// For benchmarks: a protocol may leave the ticks before this one undecided, and only fill its windows.
+  std::int64_t warm_up_until = INT64_MIN;
+  /// Called after each tick that is run, once its alerts are out.
+  std::function<void(const TickReport&)> after_tick = nullptr;
 };
 
 }  // namespace cbmon

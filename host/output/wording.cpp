@@ -47,6 +47,13 @@ std::string format_bytes(double bytes) {
   return fmt::format("{:.3g} {}", bytes, units[unit]);
 }
 
+std::string format_seconds(double seconds) {
+  constexpr std::array units{"s", "ms", "us", "ns"};
+  std::size_t unit = 0;
+  for (; seconds < 0.9995 && unit + 1 < units.size(); ++unit) seconds *= 1000;
+  return fmt::format("{:.{}f} {}", seconds, seconds < 9.995 ? 2 : seconds < 99.95 ? 1 : 0, units[unit]);
+}
+
 std::string_view describe(Undefined reason) {
   switch (reason) {
     case Undefined::too_few:

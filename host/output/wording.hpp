@@ -25,6 +25,9 @@ std::string format_count(std::uint64_t count);
 std::string count_of(std::uint64_t count, std::string_view noun);
 /// "512 B" and "1.23 MB"
 std::string format_bytes(double bytes);
+/// "812 us" and "1.23 s"
+std::string format_seconds(double seconds);
+
 /// Why a condition has no value.
 std::string_view describe(Undefined reason);
 

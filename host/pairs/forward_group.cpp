@@ -13,7 +13,10 @@ void PairForwardGroup::observe(const Tick& tick) {
   const std::uint64_t updates = forwarder_.updates();
   panes_ = forwarder_.advance(tick);
   if (panes_ && run_.measure_forward) panes_->charge(run_.forward_traffic);
-  if (views_.empty()) return run_.clock.start();
+  if (views_.empty()) {
+    run_.clock.start();  // measuring is no phase of the protocol
+    return;
+  }
 
   if (panes_) panes_->charge(run_.traffic);
   run_.work.updates += forwarder_.updates() - updates;

@@ -23,7 +23,9 @@ struct Change {
 /// Divides the time of a tick among the phases of Work.
 class PhaseClock {
  public:
-  void start() { last_ = Clock::now(); }
+  using Clock = std::chrono::steady_clock;
+
+  Clock::time_point start() { return last_ = Clock::now(); }
 
   /// Adds the time since the last call to `seconds`.
   void lap(double& seconds) {
@@ -32,8 +34,11 @@ class PhaseClock {
     last_ = now;
   }
 
+  [[nodiscard]] double last_lap_since(Clock::time_point start) const {
+    return std::chrono::duration<double>(last_ - start).count();
+  }
+
  private:
-  using Clock = std::chrono::steady_clock;
   Clock::time_point last_;
 };
 
@@ -52,6 +57,7 @@ struct Run {
   Backend backend = Backend::cpu;
   bool backend_used = false;  ///< forwarding nodes keep no statistics, and so need no bank
   bool measure_forward = true;
+  std::int64_t warm_up_until = INT64_MIN;  ///< earlier ticks need not be decided
 
   Traffic traffic;
   Traffic forward_traffic;  ///< what `forward` would send; groups keep it up if `measure_forward`

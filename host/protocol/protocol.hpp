@@ -19,6 +19,11 @@ constexpr std::string_view name_of(Protocol protocol) {
   return protocol_names[static_cast<std::size_t>(protocol)];
 }
 
+/// Whether each node tests each condition, which takes a bank of nodes x conditions cells.
+constexpr bool tests_every_cell(Protocol protocol) {
+  return protocol != Protocol::forward && protocol != Protocol::automatic;
+}
+
 /// What the nodes and the coordinator did, and the seconds that it took.
 struct Work {
   std::uint64_t updates = 0;       ///< counters raised or lowered at nodes
@@ -31,6 +36,18 @@ struct Work {
   double check_seconds = 0;
   double transfer_seconds = 0;  ///< answering polls and installing zones
   double coordinator_seconds = 0;
+
+  /// `sign` is 1 or -1.
+  void add(const Work& other, int sign) {
+    for (const auto count :
+         {&Work::updates, &Work::checks, &Work::violations, &Work::syncs, &Work::false_alarms}) {
+      this->*count += sign * (other.*count);
+    }
+    for (const auto time :
+         {&Work::apply_seconds, &Work::check_seconds, &Work::transfer_seconds, &Work::coordinator_seconds}) {
+      this->*time += sign * (other.*time);
+    }
+  }
 };
 
 }  // namespace cbmon

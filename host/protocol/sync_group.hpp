@@ -36,6 +36,7 @@ class SyncGroup final : public Group {
   void observe(const Tick& tick) override {
     run_.work.updates += sites_.apply(tick);
     run_.clock.lap(run_.work.apply_seconds);
+    if (tick.at < run_.warm_up_until) return;
 
     reports_.violations.clear();
     if (tick.nodes == reports_.nodes) run_.work.checks += sites_.check(reports_.violations);

@@ -1,21 +1,12 @@
 #include "host/run/run.hpp"
 
-#include <tbb/global_control.h>
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
-
-#include <chrono>
 #include <optional>
+
+#include "host/core/stopwatch.hpp"
+#include "kernels/cpu/parallel.hpp"
 
 namespace cbmon {
 namespace {
-
-template <class Work>
-double seconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 void monitor_input(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts,
                    RunResult& result) {
@@ -43,11 +34,10 @@ void monitor_input(const RuleSet& rules, const RunOptions& options, const AlertH
 RunResult run_files(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts) {
   RunResult result;
   result.nodes_dealt = options.monitor.deal_nodes != 0;
-  result.threads = options.threads > 0 ? options.threads : tbb::info::default_concurrency();
-  // The arena alone would give no more threads than there are cores.
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, result.threads);
-  tbb::task_arena arena(result.threads);
-  result.seconds = seconds_of([&] { arena.execute([&] { monitor_input(rules, options, alerts, result); }); });
+  run_on_threads(options.threads, [&] {
+    result.threads = static_cast<int>(thread_count());
+    result.seconds = seconds_of([&] { monitor_input(rules, options, alerts, result); });
+  });
   return result;
 }
 

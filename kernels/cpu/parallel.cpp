@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -18,6 +19,13 @@ void parallel_ranges(std::size_t count, std::size_t grain,
         tbb::blocked_range<std::size_t>(0, count, grain),
         [&](const tbb::blocked_range<std::size_t>& range) { body(range.begin(), range.end()); });
   });
+}
+
+void run_on_threads(int threads, const std::function<void()>& job) {
+  if (threads == 0) threads = tbb::info::default_concurrency();
+  // The arena alone would give no more threads than there are cores.
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  tbb::task_arena(threads).execute(job);
 }
 
 unsigned thread_count() {

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/input/reader.hpp"
+#include "host/rules/rules.hpp"
+
+namespace cbmon {
+
+/// Parsed records in memory, for commands that go through them several times.
+struct LoadedInput {
+  std::vector<Records> batches;
+  ReadSummary summary;
+};
+
+/// Throws UsageError as a Reader does.
+[[nodiscard]] LoadedInput load_input(const RuleSet& rules, const std::vector<std::string>& paths,
+                                     bool ignore_node);
+
+}  // namespace cbmon
