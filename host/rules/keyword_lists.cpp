@@ -73,12 +73,25 @@ bool is_heading(std::string_view cell, std::string_view letter, std::string_view
       });
 }
 
-/// Drops the header, if there is one, and any title above it.
-std::span<const ListRow> below_header(std::span<const ListRow> rows) {
-  const auto first = std::ranges::find_if(rows, [](const ListRow& row) { return row.cells.size() > 1; });
-  const bool is_header =
-      first != rows.end() && is_heading(first->cells[0], "a", "1") && is_heading(first->cells[1], "b", "2");
-  return is_header ? std::span(first + 1, rows.end()) : rows;
+/// Where a list's pairs are.
+struct PairTable {
+  std::span<const ListRow> rows;
+  std::size_t a = 0;
+  std::size_t b = 1;
+  std::size_t width = 2;  ///< more only where a header names further columns, which are ignored
+};
+
+/// Follows the header, if there is one, and skips any title above it.
+PairTable find_pairs(std::span<const ListRow> rows) {
+  const auto header = std::ranges::find_if(rows, [](const ListRow& row) { return row.cells.size() > 1; });
+  if (header == rows.end()) return {rows};
+  const std::vector<std::string>& cells = header->cells;
+  const auto column = [&](std::string_view letter, std::string_view digit) -> std::size_t {
+    return std::ranges::find_if(cells, [&](const auto& cell) { return is_heading(cell, letter, digit); }) -
+           cells.begin();
+  };
+  const PairTable table{{header + 1, rows.end()}, column("a", "1"), column("b", "2"), cells.size()};
+  return std::max(table.a, table.b) < table.width ? table : PairTable{rows};
 }
 
 }  // namespace
@@ -115,15 +128,17 @@ PairSet KeywordLists::read_pairs(const std::string& name) {
   std::unordered_set<std::uint64_t> seen(list.rows().size());
   std::vector<std::size_t> repeats;
   std::vector<std::size_t> twins;
-  for (const ListRow& row : below_header(list.rows())) {
-    if (row.cells.size() != 2) {
+  const PairTable table = find_pairs(list.rows());
+  for (const ListRow& row : table.rows) {
+    if (row.cells.size() <= std::max(table.a, table.b) || row.cells.size() > table.width) {
       list.refuse(
-          row, fmt::format("expected two keywords, as in `oil,opec`, and found {}, from `{}` on; a keyword "
-                           "with a comma goes in \"quotes\", and a title above a header `a,b`",
-                           row.cells.size(), excerpt(row.cells[0])));
+          row,
+          fmt::format("expected two keywords, as in `oil,opec`, and found {}, from `{}` on; a keyword "
+                      "with a comma goes in \"quotes\", and a title or more columns need the header `a,b`",
+                      row.cells.size(), excerpt(row.cells[0])));
     }
-    const std::uint32_t a = index_of(row, 0);
-    const std::uint32_t b = index_of(row, 1);
+    const std::uint32_t a = index_of(row, table.a);
+    const std::uint32_t b = index_of(row, table.b);
     const auto [low, high] = std::minmax(set.keywords[a].id, set.keywords[b].id);
     if (low == high) {
       twins.push_back(row.line);

@@ -132,6 +132,8 @@ std::string read_rules_file(const std::filesystem::path& path) {
         fmt::format("{}: a rules file may have {} MiB at most; put long lists in files of their own",
                     path.string(), max_rules_bytes >> 20U));
   }
+  if (text.find('\n') == std::string::npos)
+    std::ranges::replace(text, '\r', '\n');  // YAML allows it; yaml-cpp not
   return text;
 }
 

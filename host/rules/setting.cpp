@@ -132,7 +132,7 @@ Setting parse_yaml(const std::string& text, const std::string& file) {
     }
   } catch (const YAML::Exception& error) {
     throw UsageError(fmt::format(
-        "{}:{}: this is not valid YAML ({}); indent with spaces, and put a value that begins with a "
+        "{}:{}: this is not valid YAML ({}); use plain spaces, no tabs, and put a value that begins with a "
         "quote or backquote, or contains `: `, in 'single quotes'",
         file, error.mark.line + 1, error.msg));
   }

@@ -44,6 +44,7 @@ std::string numbered_words(int count) {
 TEST_F(Lists, PairsAreTheSameHoweverTheyAreSaved) {
   for (const char* list : {
            "oil,OPEC\nnew york,oil\n",
+           "id,b,a,note\n1,OPEC,oil,urgent\n2,oil,new york,\n",
            "a,b\noil,OPEC\nnew york,oil",
            "\xEF\xBB\xBF\"A\";\"B\"\r\n\"oil\";\"OPEC\"\r\n;\r\nnew york;oil;\r\n",
            "My pairs\n\nKeyword 1\tKeyword 2\noil\tOPEC\n# later\n new york \t oil\n",
