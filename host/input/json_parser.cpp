@@ -150,7 +150,7 @@ class JsonParser final : public Parser {
     return SUCCESS;
   }
 
-  error_code find_use(json::field& member, Keys& keys, std::size_t position, const Keys::Use*& use) {
+  error_code find_use(json::field& member, Keys& keys, std::size_t position, const Keys::Use*& use) const {
     constexpr std::size_t max_expected = 1024;
     position = std::min(position, max_expected);
     if (position == keys.expected.size()) keys.expected.emplace_back();

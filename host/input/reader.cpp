@@ -62,6 +62,12 @@ std::size_t chunks_in_flight() {
   return threads == 1 ? 1 : std::min(3 * threads, max_chunks);
 }
 
+void sort_words(Records& records) {
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    sort_ids({records.words.data() + records.word_start[i], records.words_of(i).size()});
+  }
+}
+
 /// Throws UsageError if the settings for time are wrong.
 Schema checked(Schema schema) {
   static_cast<void>(TimeParser(schema));
@@ -162,9 +168,9 @@ class Reader::Job {
       if (stopped || !read_chunk(*work)) control.stop();
       return work;
     };
-    const auto stage = [this](tbb::filter_mode mode, void (Job::*step)(Work&)) {
-      return tbb::make_filter<Work*, Work*>(mode, [this, step](Work* work) {
-        (this->*step)(*work);
+    const auto stage = [](tbb::filter_mode mode, auto step) {
+      return tbb::make_filter<Work*, Work*>(mode, [step](Work* work) {
+        step(*work);
         return work;
       });
     };
@@ -173,10 +179,12 @@ class Reader::Job {
       account(*work);
       if (!work->batch.records.empty() && !consumer(work->batch.records)) stopped = true;
     };
-    tbb::parallel_pipeline(ring.size(), tbb::make_filter<void, Work*>(serial, read) &
-                                            stage(parallel, &Job::parse) & stage(serial, &Job::give_ids) &
-                                            stage(parallel, &Job::sort_words) &
-                                            tbb::make_filter<Work*, void>(serial, deliver));
+    auto stages = tbb::make_filter<void, Work*>(serial, read) &
+                  stage(parallel, [this](Work& work) { parse(work); }) &
+                  stage(serial, [this](Work& work) { give_ids(work); });
+    if (schema_.every_word)
+      stages = stages & stage(parallel, [](Work& work) { sort_words(work.batch.records); });
+    tbb::parallel_pipeline(ring.size(), stages & tbb::make_filter<Work*, void>(serial, deliver));
   }
 
   bool read_chunk(Work& work) {
@@ -232,14 +240,6 @@ class Reader::Job {
       throw UsageError(
           fmt::format("{}: more than the limit of {} nodes; choose another node field, or use --nodes",
                       work.layout->name, max_nodes));
-    }
-  }
-
-  void sort_words(Work& work) {
-    if (!schema_.every_word) return;
-    Records& records = work.batch.records;
-    for (std::size_t i = 0; i < records.size(); ++i) {
-      sort_ids({records.words.data() + records.word_start[i], records.words_of(i).size()});
     }
   }
 

@@ -23,14 +23,15 @@ bool is_boundary(Character inside, Character outside) {
 
 /// Whether `before` leads up to byte `at`, and a keyword may start where it does.
 bool fits_before(std::string_view text, std::size_t at, std::string_view before) {
-  for (auto byte = before.rbegin(); byte != before.rend(); ++byte) {
-    if (*byte == ' ' || *byte == '-') {
+  for (; !before.empty(); before.remove_suffix(1)) {
+    const char byte = before.back();
+    if (byte == ' ' || byte == '-') {
       if (!gap_before(text, at)) return false;
       // An outer hyphen takes as little as it can, which leaves the rest of the gap as the boundary.
       do {
         at -= character_before(text, at).size;
-      } while (*byte == ' ' && gap_before(text, at));
-    } else if (at == 0 || text[--at] != *byte) {
+      } while (byte == ' ' && gap_before(text, at));
+    } else if (at == 0 || text[--at] != byte) {
       return false;
     }
   }

@@ -14,16 +14,17 @@ using testing::StartsWith;
 TEST(Json, EveryLayoutReadsAlike) {
   const std::string first = R"({"time":1,"node":"a","text":"Oil {and} gas","x":1.5})";
   const std::string second = R"({"time":2,"node":"b","text":"gas","x":-2})";
-  for (const std::string& content : Strings{
-           first + "\n" + second + "\n",
-           "\xEF\xBB\xBF\r\n" + first + "\r\n \r\n  " + second,
-           first + "\r" + second + "\r",
-           "[" + first + "," + second + "]",
-           "[\n  " + first + ",\n  " + second + "\n]\n",
-           "{\n  " + first.substr(1) + "\n{\n  " + second.substr(1),
-           first + "\n" +
-               R"({ "x": "-2", "more": [{"time": 9}], "text": "g\u0061s\"", "\u006eode": "b", "time": "2" })",
-       }) {
+  const Strings layouts{
+      first + "\n" + second + "\n",
+      "\xEF\xBB\xBF\r\n" + first + "\r\n \r\n  " + second,
+      first + "\r" + second + "\r",
+      "[" + first + "," + second + "]",
+      "[\n  " + first + ",\n  " + second + "\n]\n",
+      "{\n  " + first.substr(1) + "\n{\n  " + second.substr(1),
+      first + "\n" +
+          R"({ "x": "-2", "more": [{"time": 9}], "text": "g\u0061s\"", "\u006eode": "b", "time": "2" })",
+  };
+  for (const std::string& content : layouts) {
     const Reading reading = read_text(schema_of({"gas", "oil"}, {"x"}), content);
     EXPECT_THAT(reading.rows, ElementsAre("1 a gas oil 1.5", "2 b gas -2")) << content;
     EXPECT_THAT(reading.rejects, IsEmpty()) << content;
