@@ -73,7 +73,8 @@ bool BatchBuilder::add(const RawRecord& record, Batch& batch) {
     batch.tallies[field].present |= record.cells[field].kind != Cell::Kind::absent;
   }
   Time time = 0;
-  if (!read_time(record, time, batch) || !read_numbers(record, batch)) return false;
+  if (!read_time(record, time, batch) || !check_compared(record, batch) || !read_numbers(record, batch))
+    return false;
   Records& records = batch.records;
   records.time.push_back(time);
   records.node.push_back(node_of(record));
@@ -94,22 +95,42 @@ bool BatchBuilder::read_time(const RawRecord& record, Time& time, Batch& batch) 
   return false;
 }
 
+inline bool BatchBuilder::accept_number(const RawRecord& record, std::size_t field, Number::Status status,
+                                        Batch& batch) {
+  Batch::Tally& tally = batch.tallies[field];
+  if (status == Number::Status::ok) {
+    tally.has_number = true;
+  } else if (status == Number::Status::word) {
+    if (tally.words++ == 0) {
+      tally.first_word = excerpt(record.cells[field].text);
+      tally.first_word_line = record.line;
+    }
+  } else if (status != Number::Status::missing) {
+    problem_ = number_problem(fields_.names[field], record.cells[field], status);
+    return false;
+  }
+  return true;
+}
+
+bool BatchBuilder::check_compared(const RawRecord& record, Batch& batch) {
+  for (const std::size_t field : fields_.compared) {
+    const Cell& cell = record.cells[field];
+    if (cell.kind == Cell::Kind::list) continue;
+    Number::Status status = numbers_.parse(cell.text, mark_for(cell, layout_->decimal_mark)).status;
+    // A column of codes may well hold "E12" beside 404.
+    if (status == Number::Status::unreadable) status = Number::Status::word;
+    if (!accept_number(record, field, status, batch)) return false;
+  }
+  return true;
+}
+
 bool BatchBuilder::read_numbers(const RawRecord& record, Batch& batch) {
   std::vector<double>& values = batch.records.values;
   const std::size_t start = values.size();
   for (const std::size_t field : fields_.numbers) {
     const Cell& cell = record.cells[field];
     const Number number = numbers_.parse(cell.text, mark_for(cell, layout_->decimal_mark));
-    Batch::Tally& tally = batch.tallies[field];
-    if (number.status == Number::Status::ok) {
-      tally.has_number = true;
-    } else if (number.status == Number::Status::word) {
-      if (tally.words++ == 0) {
-        tally.first_word = excerpt(cell.text);
-        tally.first_word_line = record.line;
-      }
-    } else if (number.status != Number::Status::missing) {
-      problem_ = number_problem(fields_.names[field], cell, number.status);
+    if (!accept_number(record, field, number.status, batch)) {
       values.resize(start);
       return false;
     }

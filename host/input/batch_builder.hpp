@@ -63,7 +63,9 @@ class BatchBuilder {
   // A step that can fail returns false, and leaves the cause in `problem_`.
   bool add(const RawRecord& record, Batch& batch);
   bool read_time(const RawRecord& record, Time& time, Batch& batch);
+  bool check_compared(const RawRecord& record, Batch& batch);
   bool read_numbers(const RawRecord& record, Batch& batch);
+  bool accept_number(const RawRecord& record, std::size_t field, Number::Status status, Batch& batch);
   std::uint32_t node_of(const RawRecord& record);
   void add_tests(const RawRecord& record, Records& records);
   void add_words(const RawRecord& record, Records& records);

@@ -48,6 +48,10 @@ std::size_t Fields::require(const std::string& name) {
 
 void Fields::require_tested(const RecordTest& test) {
   if (!test.field.empty() && test.field != names[node]) require(test.field);
+  if (!test.field.empty() && std::holds_alternative<double>(test.literal)) {
+    const std::size_t field = index_of(test.field);
+    if (!contains(numbers, field) && !contains(compared, field)) compared.push_back(field);
+  }
   for (const RecordTest& part : test.parts) require_tested(part);
 }
 

@@ -48,6 +48,7 @@ struct Fields {
   std::size_t node = 0;
   std::vector<std::size_t> text;  ///< empty where no words are needed
   std::vector<std::size_t> numbers;
+  std::vector<std::size_t> compared;  ///< with a number by some test, and not among `numbers`
   std::vector<std::size_t> required;  ///< those that some record must have
 
  private:

@@ -65,13 +65,16 @@ void Survey::look_at_date(const RawRecord& record, std::size_t line) {
 }
 
 void Survey::look_at_numbers(const RawRecord& record) {
-  for (const std::size_t field : fields_.numbers) {
-    const Cell& cell = record.cells[field];
-    if (cell.kind != Cell::Kind::text) continue;
-    used_marks_.count(cell.text);
-    has_ambiguous_number_ |= is_ambiguous_number(trim(cell.text));
+  if (fields_.numbers.empty() && fields_.compared.empty()) return;
+  for (const auto* used : {&fields_.numbers, &fields_.compared}) {
+    for (const std::size_t field : *used) {
+      const Cell& cell = record.cells[field];
+      if (cell.kind != Cell::Kind::text) continue;
+      used_marks_.count(cell.text);
+      has_ambiguous_number_ |= is_ambiguous_number(trim(cell.text));
+    }
   }
-  if (fields_.numbers.empty() || used_marks_.any()) return;
+  if (used_marks_.any()) return;
   for (const std::string_view cell : record.all_columns) other_marks_.count(cell);
 }
 

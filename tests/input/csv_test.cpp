@@ -101,6 +101,16 @@ TEST(Csv, TheFileSettlesWhatACommaInANumberIs) {
               ElementsAre(HasSubstr("decimal comma or")));
 }
 
+TEST(Csv, ANumberThatIsOnlyComparedIsReadAsCarefully) {
+  Schema schema;
+  schema.tests = {{RecordTest::Op::greater, "n", 1000.0, {}}};
+  const Reading reading = read_text(schema, "time;n\n1;1.200\n2;0,5\n3;E12\n");
+  EXPECT_THAT(reading.rows, ElementsAre("1 input +", "2 input -", "3 input -"));
+  EXPECT_THAT(reading.summary.notes, ElementsAre(HasSubstr("E12")));
+  EXPECT_THAT(read_text(schema, "time;n\n1;1,200\n2;5\n").rejects,
+              ElementsAre(HasSubstr("decimal comma or")));
+}
+
 TEST(Csv, OneColumnNeedsNoDelimiter) {
   Schema schema = schema_of({}, {"x"});
   schema.needs_time = false;
