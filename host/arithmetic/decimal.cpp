@@ -52,4 +52,13 @@ double to_double(Decimal decimal) {
   return decimal.exponent > 0 ? std::copysign(HUGE_VAL, static_cast<double>(decimal.digits)) : 0;
 }
 
+std::optional<std::int64_t> digits_at(Decimal decimal, int exponent) {
+  constexpr std::int64_t most_to_shift = 100'000'000'000'000'000;
+  if (decimal.digits == 0) return 0;
+  for (; decimal.exponent > exponent && std::abs(decimal.digits) < most_to_shift; --decimal.exponent) {
+    decimal.digits *= 10;
+  }
+  return decimal.exponent == exponent ? std::optional(decimal.digits) : std::nullopt;
+}
+
 }  // namespace cbmon

@@ -15,24 +15,41 @@ Interval lowered(Interval exponent) {
 
 }  // namespace
 
-Jet::Jet(Interval range, std::size_t index, std::size_t count)
-    : value_(range), count_(count), derivatives_(at(count, 0)) {
+Jet::Jet(double centre, std::span<const double> radii, std::size_t index)
+    : centre_(Interval::point(centre)),
+      value_(centre_ + Interval(-radii[index], radii[index])),
+      radii_(radii),
+      derivatives_(at(radii.size(), 0)) {
   derivatives_[index] = Interval::point(1);
 }
 
 bool Jet::smooth() const { return value_.known() && std::ranges::all_of(derivatives_, &Interval::known); }
 
-Jet Jet::scaled(Interval factor) const {
-  Jet result = *this;
-  result.value_ = value_ * factor;
-  for (Interval& derivative : result.derivatives_) derivative = derivative * factor;
-  return result;
+void Jet::add_derivatives(const Jet& other, Interval factor) {
+  if (other.is_constant()) return;
+  radii_ = other.radii_;
+  derivatives_.resize(other.derivatives_.size());
+  for (std::size_t i = 0; i < derivatives_.size(); ++i)
+    derivatives_[i] = derivatives_[i] + factor * other.derivatives_[i];
 }
 
-Jet Jet::through(Interval value, Interval first, Interval second) const {
-  Jet result = scaled(first);
+// Intervals overstate the range of a formula that names a variable twice, as x - x^2 does. The mean value
+// theorem gives a second range, which is then the tighter one.
+void Jet::tighten() {
+  Interval range = centre_;
+  for (std::size_t i = 0; i < radii_.size(); ++i)
+    range = range + gradient(i) * Interval(-radii_[i], radii_[i]);
+  if (range.known() && value_.known()) {
+    value_ = {std::max(range.low(), value_.low()), std::min(range.high(), value_.high())};
+  }
+}
+
+Jet Jet::through(Interval centre, Interval value, Interval first, Interval second) const {
+  Jet result(0);
+  result.centre_ = centre;
   result.value_ = value;
-  for (std::size_t i = 0; i < count_; ++i) {
+  result.add_derivatives(*this, first);
+  for (std::size_t i = 0; i < radii_.size(); ++i) {
     for (std::size_t j = 0; j <= i; ++j) {
       const Interval slopes = i == j ? square(gradient(i)) : gradient(i) * gradient(j);
       result.derivatives_[at(i, j)] = result.derivatives_[at(i, j)] + second * slopes;
@@ -42,34 +59,35 @@ Jet Jet::through(Interval value, Interval first, Interval second) const {
 }
 
 Jet operator-(Jet a) {
+  a.centre_ = -a.centre_;
   a.value_ = -a.value_;
   for (Interval& derivative : a.derivatives_) derivative = -derivative;
   return a;
 }
 
 Jet operator+(Jet a, const Jet& b) {
+  a.centre_ = a.centre_ + b.centre_;
   a.value_ = a.value_ + b.value_;
-  if (a.is_constant()) {
-    a.count_ = b.count_;
-    a.derivatives_ = b.derivatives_;
-    return a;
-  }
-  for (std::size_t i = 0; i < b.derivatives_.size(); ++i)
-    a.derivatives_[i] = a.derivatives_[i] + b.derivatives_[i];
+  a.add_derivatives(b, Interval::point(1));
+  a.tighten();
   return a;
 }
 
 Jet operator-(const Jet& a, const Jet& b) { return a + -b; }
 
 Jet operator*(const Jet& a, const Jet& b) {
-  Jet product = a.scaled(b.value_) + b.scaled(a.value_);
+  Jet product(0);
+  product.centre_ = a.centre_ * b.centre_;
   product.value_ = a.value_ * b.value_;
-  for (std::size_t i = 0; i < std::min(a.count_, b.count_); ++i) {
+  product.add_derivatives(a, b.value_);
+  product.add_derivatives(b, a.value_);
+  for (std::size_t i = 0; i < std::min(a.radii_.size(), b.radii_.size()); ++i) {
     for (std::size_t j = 0; j <= i; ++j) {
       Interval& entry = product.derivatives_[product.at(i, j)];
       entry = entry + a.gradient(i) * b.gradient(j) + a.gradient(j) * b.gradient(i);
     }
   }
+  product.tighten();
   return product;
 }
 
@@ -79,33 +97,35 @@ Jet pow(const Jet& base, const Jet& exponent) {
   if (!exponent.is_constant()) return exp(exponent * log(base));
   const Interval x = base.value_;
   const Interval p = exponent.value_;
-  return base.through(pow(x, p), p * pow(x, lowered(p)), p * lowered(p) * pow(x, lowered(lowered(p))));
+  return base.through(pow(base.centre_, p), pow(x, p), p * pow(x, lowered(p)),
+                      p * lowered(p) * pow(x, lowered(lowered(p))));
 }
 
 Jet sqrt(const Jet& a) {
   const Interval root = sqrt(a.value_);
   const Interval slope = Interval::point(0.5) / root;
-  return a.through(root, slope, Interval::point(-0.5) * slope / a.value_);
+  return a.through(sqrt(a.centre_), root, slope, Interval::point(-0.5) * slope / a.value_);
 }
 
 Jet exp(const Jet& a) {
   const Interval value = exp(a.value_);
-  return a.through(value, value, value);
+  return a.through(exp(a.centre_), value, value, value);
 }
 
 Jet log(const Jet& a) {
   const Interval slope = Interval::point(1) / a.value_;
-  return a.through(log(a.value_), slope, -square(slope));
+  return a.through(log(a.centre_), log(a.value_), slope, -square(slope));
 }
 
-Jet sin(const Jet& a) { return a.through(sin(a.value_), cos(a.value_), -sin(a.value_)); }
+Jet sin(const Jet& a) { return a.through(sin(a.centre_), sin(a.value_), cos(a.value_), -sin(a.value_)); }
 
-Jet cos(const Jet& a) { return a.through(cos(a.value_), -sin(a.value_), -cos(a.value_)); }
+Jet cos(const Jet& a) { return a.through(cos(a.centre_), cos(a.value_), -sin(a.value_), -cos(a.value_)); }
 
 Jet min(const Jet& a, const Jet& b) {
   if (a.value_.high() <= b.value_.low()) return a;
   if (b.value_.high() <= a.value_.low()) return b;
-  return (a + b).through(min(a.value_, b.value_), Interval::unknown(), Interval::unknown());
+  return (a + b).through(min(a.centre_, b.centre_), min(a.value_, b.value_), Interval::unknown(),
+                         Interval::unknown());
 }
 
 Jet max(const Jet& a, const Jet& b) { return -min(-a, -b); }

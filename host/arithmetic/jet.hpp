@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "host/arithmetic/interval.hpp"
@@ -12,9 +13,9 @@ namespace cbmon::arithmetic {
 class Jet {
  public:
   /// A constant.
-  explicit Jet(double number) : value_(number) {}
-  /// Variable `index` of `count`, which ranges over `range`.
-  Jet(Interval range, std::size_t index, std::size_t count);
+  explicit Jet(double number) : centre_(number), value_(number) {}
+  /// Variable `index` of a box with these radii, which must outlive the jet and all that is computed from it.
+  Jet(double centre, std::span<const double> radii, std::size_t index);
 
   [[nodiscard]] Interval value() const { return value_; }
   [[nodiscard]] Interval gradient(std::size_t i) const {
@@ -29,7 +30,6 @@ class Jet {
   friend Jet operator-(Jet a);
   friend Jet operator+(Jet a, const Jet& b);
   friend Jet operator*(const Jet& a, const Jet& b);
-  friend Jet operator/(const Jet& a, const Jet& b);
   friend Jet pow(const Jet& base, const Jet& exponent);
   friend Jet sqrt(const Jet& a);
   friend Jet exp(const Jet& a);
@@ -39,18 +39,24 @@ class Jet {
   friend Jet min(const Jet& a, const Jet& b);
 
  private:
-  [[nodiscard]] bool is_constant() const { return count_ == 0; }
-  [[nodiscard]] std::size_t at(std::size_t i, std::size_t j) const { return count_ + i * (i + 1) / 2 + j; }
-  [[nodiscard]] Jet scaled(Interval factor) const;
-  /// The chain rule, for a function with this value and these two derivatives.
-  [[nodiscard]] Jet through(Interval value, Interval first, Interval second) const;
+  [[nodiscard]] bool is_constant() const { return radii_.empty(); }
+  [[nodiscard]] std::size_t at(std::size_t i, std::size_t j) const {
+    return radii_.size() + i * (i + 1) / 2 + j;
+  }
+  void add_derivatives(const Jet& other, Interval factor);
+  void tighten();
+  /// The chain rule, for a function with this value at the centre, and these ranges of it and its
+  /// derivatives.
+  [[nodiscard]] Jet through(Interval centre, Interval value, Interval first, Interval second) const;
 
+  Interval centre_;  // the value at the centre of the box
   Interval value_;
-  std::size_t count_ = 0;
+  std::span<const double> radii_;
   std::vector<Interval> derivatives_;  // the gradient, then the Hessian's lower triangle by rows
 };
 
 Jet operator-(const Jet& a, const Jet& b);
+Jet operator/(const Jet& a, const Jet& b);
 Jet abs(const Jet& a);
 Jet max(const Jet& a, const Jet& b);
 

@@ -12,6 +12,18 @@ void Sums::widen(Places limbs) {
   limbs_ = wider;
 }
 
+void Sums::assign(Places limbs, std::span<const Limb> planes) {
+  const auto empty = [](std::span<const Limb> plane) {
+    return std::ranges::all_of(plane, [](Limb amount) { return amount == 0; });
+  };
+  for (; limbs.count != 0 && empty(planes.last(size_)); --limbs.count)
+    planes = planes.first(planes.size() - size_);
+  for (; limbs.count != 0 && empty(planes.first(size_)); --limbs.count, ++limbs.low)
+    planes = planes.subspan(size_);
+  limbs_ = limbs.count != 0 ? limbs : Places();
+  amounts_.assign(planes.begin(), planes.end());
+}
+
 void Sums::clear() {
   amounts_.clear();
   limbs_ = {};

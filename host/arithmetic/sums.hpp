@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "host/arithmetic/fraction.hpp"
@@ -24,6 +25,8 @@ class Sums {
 
   /// Makes room for these limbs too.
   void widen(Places limbs);
+  /// Takes these planes, less the outer ones that hold only zeros.
+  void assign(Places limbs, std::span<const Limb> planes);
   /// Sets every sum to 0.
   void clear();
   /// Of vectors of the same size.

@@ -4,7 +4,7 @@
 
 #include "host/functions/evaluate.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 // One side of a box, and the step by which it will next try to move out.
@@ -82,4 +82,4 @@ Box safe_box(const Ceiling& ceiling, const Box& reach) {
   return box;
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -5,7 +5,7 @@
 
 #include "host/functions/statistic.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// The task of keeping a formula defined and below a level while its variables move about a centre.
 struct Ceiling {
@@ -30,4 +30,4 @@ Box axis_reach(const Ceiling& ceiling);
 /// A wide box on which the ceiling holds, given its `axis_reach`.
 Box safe_box(const Ceiling& ceiling, const Box& reach);
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -1,7 +1,7 @@
 #include "host/functions/scatter.hpp"
 #include "host/functions/statistic.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 class Correlation final : public StatisticOf<Correlation> {
@@ -48,4 +48,4 @@ std::unique_ptr<Statistic> make_correlation(Arguments args, Needs& needs) {
   return std::make_unique<Correlation>(args, needs);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

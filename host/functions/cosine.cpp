@@ -3,7 +3,7 @@
 #include "host/functions/statistic.hpp"
 #include "host/functions/vector_pair.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 class Cosine final : public StatisticOf<Cosine> {
@@ -47,4 +47,4 @@ std::unique_ptr<Statistic> make_cosine(Arguments args, Needs& needs) {
   return std::make_unique<Cosine>(args, needs);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -7,7 +7,7 @@
 #include "host/arithmetic/decimal.hpp"
 #include "host/functions/evaluate.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 double value_in(const Expression& formula, const Records& records, std::size_t record) {
@@ -44,6 +44,7 @@ DigitBatch::DigitBatch(const Layout& layout) : layout_(&layout), columns_(layout
 void DigitBatch::load(const Records& records, std::span<const std::uint32_t> chosen) {
   size_ = chosen.size();
   planes_ = 0;
+  if (size_ == 0) return;
   values_.resize(size_);
   mark_present(records, chosen);
   Places places;
@@ -146,4 +147,4 @@ void DigitBatch::add_to(Sums& sums, std::size_t first, std::size_t last, int sig
   }
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -8,7 +8,7 @@
 #include "host/core/records.hpp"
 #include "host/functions/layout.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// A layout's columns over some records, as planes of digits that are ready to be summed.
 class DigitBatch {
@@ -51,4 +51,4 @@ class DigitBatch {
   std::vector<double> values_;  // of one column
 };
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

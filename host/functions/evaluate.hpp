@@ -7,7 +7,7 @@
 
 #include "host/rules/expression.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 template <class T, class Leaf>
 T evaluate(const Expression& formula, const Leaf& leaf);
@@ -106,4 +106,4 @@ T evaluate_at(const Expression& formula, std::span<const T> variables) {
   return evaluate<T>(formula, [&](const Expression& variable) { return variables[variable.index]; });
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

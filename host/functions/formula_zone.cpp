@@ -5,7 +5,7 @@
 
 #include "host/functions/evaluate.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 using Op = Expression::Op;
@@ -138,4 +138,4 @@ void FormulaZone::renumber(Expression& formula, Task& task) const {
   formula.index = variable;
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

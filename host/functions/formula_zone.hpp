@@ -8,7 +8,7 @@
 #include "host/functions/quadratic.hpp"
 #include "host/functions/statistic.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// Builds the zone of a formula from the zones of its statistics.
 class FormulaZone {
@@ -43,4 +43,4 @@ class FormulaZone {
   std::vector<double> values_;  // of the statistics at the reference
 };
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -5,7 +5,7 @@
 #include "host/functions/evaluate.hpp"
 #include "host/functions/formula_zone.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 std::uint64_t count_at(Totals totals, Coordinate coordinate) {
@@ -59,7 +59,7 @@ Outcome Function::value(Totals totals) const {
   return {std::isfinite(value) ? std::optional(value) : std::nullopt, Undefined::domain, records};
 }
 
-Outcome Function::rough_value(Totals totals, std::span<const double> levels) const {
+Outcome Function::rough_value(Totals totals, double level) const {
   const std::uint64_t records = count_at(totals, count_coordinate);
   if (const std::optional<Outcome> lack = lacking(totals, records)) return *lack;
   for (std::size_t i = count_coordinate; i < needs_.size(); ++i) {
@@ -68,9 +68,7 @@ Outcome Function::rough_value(Totals totals, std::span<const double> levels) con
   for (std::size_t i = 0; i < statistics_.size(); ++i)
     statistic_ranges_[i] = statistics_[i]->value(sum_ranges_);
   const Interval range = evaluate_at<Interval>(formula_, statistic_ranges_);
-  if (!range.known() || std::ranges::any_of(levels, [&](double level) { return range.may_be(level); })) {
-    return value(totals);
-  }
+  if (range.may_be(level)) return value(totals);
   return {range.middle(), Undefined::domain, records};
 }
 
@@ -110,4 +108,4 @@ void Function::keep_defined(Zone& zone) const {
   for (const Coordinate failures : needs_.failures()) zone.require(Form::of(failures) - one);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

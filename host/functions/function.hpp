@@ -9,7 +9,7 @@
 #include "host/arithmetic/sums.hpp"
 #include "host/functions/statistic.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// A function's pooled sums, wherever they are kept: coordinate i is `sums[slots[i]]`.
 struct Totals {
@@ -33,8 +33,8 @@ class Function {
 
   /// The value, worked out from the exact sums and rounded once.
   [[nodiscard]] Outcome value(Totals totals) const;
-  /// Usually far quicker: a value that compares with each of `levels` as the exact one does.
-  [[nodiscard]] Outcome rough_value(Totals totals, std::span<const double> levels) const;
+  /// Usually far quicker: a value that compares with `level` as the exact one does.
+  [[nodiscard]] Outcome rough_value(Totals totals, double level) const;
 
   /// A zone that contains `reference`, with phi = -1 there, or nothing if none is found. At any sums inside
   /// it that records can have, the value keeps to `bound`; or, unless `must_be_defined`, there is no value.
@@ -55,4 +55,4 @@ class Function {
   mutable std::vector<Interval> statistic_ranges_;
 };
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

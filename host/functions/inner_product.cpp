@@ -3,7 +3,7 @@
 #include "host/functions/statistic.hpp"
 #include "host/functions/vector_pair.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 // A factor for x, and divisor for y, that brings vectors in unlike units within a few times of each other. A
@@ -54,4 +54,4 @@ std::unique_ptr<Statistic> make_inner_product(Arguments args, Needs& needs) {
   return std::make_unique<InnerProduct>(args, needs);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

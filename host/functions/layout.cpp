@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 template <class T>
@@ -30,16 +30,15 @@ Layout::Layout(std::span<const Needs* const> functions) {
       slots[product.coordinate] = entry->second;
     }
   }
-  // In the pooled sums the vectors are their own reference, so x0x is xx, and so on.
-  constexpr std::array<std::uint32_t, gram_size> pooled_entry{gram_xx, gram_xy, gram_yy, gram_xx,
-                                                              gram_xy, gram_xy, gram_yy};
   for (std::size_t function = 0; function < functions.size(); ++function) {
     const std::uint32_t presence = index_in(presences_, functions[function]->fields());
     for (const Needs::Gram& gram : functions[function]->grams()) {
       const auto first = static_cast<std::uint32_t>(gram_slot(index_in(terms_, {gram.vectors, presence})));
-      for (std::size_t i = 0; i < gram_size; ++i) slots_[function][gram.first + i] = first + pooled_entry[i];
+      for (std::uint32_t i = 0; i < gram_size; ++i) slots_[function][gram.first + i] = first + i;
     }
   }
+  for (std::vector<std::uint32_t>& slots : slots_)
+    slots[one_coordinate] = static_cast<std::uint32_t>(one_slot());
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

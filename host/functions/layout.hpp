@@ -7,12 +7,12 @@
 #include "host/functions/needs.hpp"
 #include "kernels/numeric/exact_sum.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// The sums that some functions need, each kept once however many need it.
 ///
-/// A vector of sums has a slot for each moment and then, for each pair of `terms` vectors, three for its
-/// inner products: xx, xy and yy.
+/// A vector of sums has a slot for each moment, then `gram_size` for each pair of `terms` vectors, and last
+/// one for `one_coordinate`.
 class Layout {
  public:
   struct Terms {
@@ -24,12 +24,11 @@ class Layout {
 
   explicit Layout(std::span<const Needs* const> functions);
 
-  [[nodiscard]] std::size_t size() const { return gram_slot(terms_.size()); }
-  /// The slot behind each coordinate of a function. That of `one_coordinate` means nothing.
+  [[nodiscard]] std::size_t size() const { return one_slot() + 1; }
+  /// The slot behind each coordinate of a function.
   [[nodiscard]] std::span<const std::uint32_t> slots(std::size_t function) const { return slots_[function]; }
-  [[nodiscard]] std::size_t gram_slot(std::size_t pair) const { return moments_.size() + 3 * pair; }
-  /// The pair whose inner products start at `slot`.
-  [[nodiscard]] std::size_t pair_at(std::size_t slot) const { return (slot - moments_.size()) / 3; }
+  [[nodiscard]] std::size_t gram_slot(std::size_t pair) const { return moments_.size() + gram_size * pair; }
+  [[nodiscard]] std::size_t one_slot() const { return gram_slot(terms_.size()); }
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   /// Sets of fields. A record is present in a set if it has a number in each.
@@ -45,4 +44,4 @@ class Layout {
   std::vector<std::vector<std::uint32_t>> slots_;
 };
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -1,6 +1,6 @@
 #include "host/functions/statistic.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 // A product of two readings is summed exactly, where any other arithmetic is first rounded to a double.
@@ -41,4 +41,4 @@ std::unique_ptr<Statistic> make_mean(Arguments args, Needs& needs) {
   return std::make_unique<Mean>(args, needs);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

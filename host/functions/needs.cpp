@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 Needs::Needs() {
   Expression one;
@@ -53,4 +53,4 @@ void Needs::note_fields(const Expression& formula) {
   for (const Expression& arg : formula.args) note_fields(arg);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

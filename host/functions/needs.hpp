@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "host/rules/expression.hpp"
+#include "kernels/numeric/gram.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// A position in the vector of sums that a function is computed from.
 using Coordinate = std::uint32_t;
@@ -31,19 +32,6 @@ struct TermPair {
   Expression y;
 
   friend bool operator==(const TermPair&, const TermPair&) = default;
-};
-
-/// The inner products that stand in for the counts of a TermPair, as consecutive coordinates. x0 and y0 are
-/// the vectors at the reference.
-enum GramEntry : std::uint8_t {
-  gram_xx,
-  gram_xy,
-  gram_yy,
-  gram_x0x,
-  gram_x0y,
-  gram_y0x,
-  gram_y0y,
-  gram_size
 };
 
 /// What one function needs summed over the records. Asking twice for a thing gives the same coordinate.
@@ -93,4 +81,4 @@ class Needs {
   std::vector<Coordinate> failures_;
 };
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -4,7 +4,7 @@
 #include "host/functions/scatter.hpp"
 #include "host/functions/statistic.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 using Matrix = Eigen::MatrixXd;
@@ -153,4 +153,4 @@ std::unique_ptr<Statistic> make_pca_score(Arguments args, Needs& needs) {
   return std::make_unique<PcaScore>(args, needs);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

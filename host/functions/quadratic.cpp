@@ -5,7 +5,7 @@
 #include "host/arithmetic/jet.hpp"
 #include "host/functions/evaluate.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 // A Hessian costs the square of the variables, and tuning each radius the cube.
@@ -14,19 +14,16 @@ constexpr std::size_t max_tuned_variables = 10;
 
 Jet differentiate(const Ceiling& ceiling, const std::vector<double>& radii) {
   std::vector<Jet> variables;
-  for (std::size_t i = 0; i < radii.size(); ++i) {
-    const Interval range = Interval::point(ceiling.centre[i]) + Interval(-radii[i], radii[i]);
-    variables.emplace_back(range, i, radii.size());
-  }
+  for (std::size_t i = 0; i < radii.size(); ++i) variables.emplace_back(ceiling.centre[i], radii, i);
   return evaluate_at<Jet>(ceiling.formula, variables);
 }
 
-// Looks for the radii that give the greatest room: the product of the distances from the centre to the edge
+// Looks for the radii that give the greatest room: a product of the distances from the centre to the edge
 // of the zone, both ways along each axis. That measure does not depend on the variables' units.
 class Search {
  public:
   Search(const Ceiling& ceiling, const Box& reach)
-      : ceiling_(ceiling), at_centre_(differentiate(ceiling, std::vector<double>(reach.size()))) {
+      : ceiling_(ceiling), no_radii_(reach.size()), at_centre_(differentiate(ceiling, no_radii_)) {
     for (std::size_t i = 0; i < reach.size(); ++i) {
       const double centre = ceiling.centre[i];
       radii_.push_back(std::min(centre - reach[i].low(), reach[i].high() - centre));
@@ -76,17 +73,36 @@ class Search {
     return true;
   }
 
+  // Taylor's remainder averages the Hessian along the way from the centre, with the weight 2 (1 - t) at the
+  // part t of it. Most of that falls in small boxes, where intervals are tight.
+  [[nodiscard]] std::optional<std::vector<Interval>> mean_hessian(const std::vector<double>& radii) const {
+    constexpr int shells = 4;
+    const std::size_t size = radii.size();
+    std::vector<Interval> mean(size * size);
+    std::vector<double> inner = radii;
+    for (int shell = shells; shell > 0; --shell) {
+      for (std::size_t i = 0; i < size; ++i) inner[i] = radii[i] * shell / shells;
+      const Jet jet = differentiate(ceiling_, inner);
+      if (!jet.smooth()) return std::nullopt;
+      const Interval weight((2.0 * (shells - shell) + 1) / (shells * shells));
+      for (std::size_t i = 0; i < mean.size(); ++i)
+        mean[i] = mean[i] + weight * jet.hessian(i / size, i % size);
+    }
+    return mean;
+  }
+
   // Taylor's theorem, with each 2 d_i d_j bounded by d_i^2 r_j / r_i + d_j^2 r_i / r_j.
   [[nodiscard]] std::optional<Quadratic> bound_within(const std::vector<double>& radii) const {
-    const Jet jet = differentiate(ceiling_, radii);
-    if (!jet.smooth()) return std::nullopt;
+    const std::optional<std::vector<Interval>> hessian = mean_hessian(radii);
+    if (!hessian) return std::nullopt;
     Interval value = at_centre_.value();
     Quadratic bound;
     for (std::size_t i = 0; i < radii.size(); ++i) {
       const Interval radius = Interval::point(radii[i]);
-      Interval curvature = jet.hessian(i, i);
+      const Interval* row = hessian->data() + i * radii.size();
+      Interval curvature = row[i];
       for (std::size_t j = 0; j < radii.size(); ++j) {
-        if (j != i) curvature = curvature + abs(jet.hessian(i, j)) * Interval::point(radii[j]) / radius;
+        if (j != i) curvature = curvature + abs(row[j]) * Interval::point(radii[j]) / radius;
       }
       if (!curvature.known()) return std::nullopt;
       const Interval slope = at_centre_.gradient(i);
@@ -106,7 +122,7 @@ class Search {
       const double steep = std::abs(slope) + std::sqrt(slope * slope + 2 * curvature * slack);
       const double uphill = steep > 0 ? 2 * slack / steep : HUGE_VAL;
       const double downhill = curvature > 0 ? steep / curvature : HUGE_VAL;
-      room += worth(i, std::min(uphill, radius)) + worth(i, std::min(downhill, radius));
+      room += worth(i, std::min(uphill, radius), std::min(downhill, radius));
     }
     return room;
   }
@@ -114,16 +130,20 @@ class Search {
   [[nodiscard]] double room_of(const Box& box) const {
     double room = 0;
     for (std::size_t i = 0; i < box.size(); ++i) {
-      room += worth(i, ceiling_.centre[i] - box[i].low()) + worth(i, box[i].high() - ceiling_.centre[i]);
+      room += worth(i, ceiling_.centre[i] - box[i].low(), box[i].high() - ceiling_.centre[i]);
     }
     return room;
   }
 
-  [[nodiscard]] double worth(std::size_t variable, double distance) const {
-    return std::log(std::min(distance, ample_[variable]));
+  // The nearer edge is the one that drifts reach, so it counts for more.
+  [[nodiscard]] double worth(std::size_t variable, double one_way, double other_way) const {
+    constexpr double near_weight = 8;
+    return near_weight * std::log(std::min({one_way, other_way, ample_[variable]})) +
+           std::log(std::min(std::max(one_way, other_way), ample_[variable]));
   }
 
   const Ceiling& ceiling_;
+  std::vector<double> no_radii_;
   Jet at_centre_;
   std::vector<double> radii_;
   std::vector<double> ample_;  // the distances beyond which more is worth nothing
@@ -137,4 +157,4 @@ std::optional<Quadratic> widest_quadratic(const Ceiling& ceiling, const Box& rea
   return reach.size() > max_variables ? std::nullopt : Search(ceiling, reach).run(rival);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

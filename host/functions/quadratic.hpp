@@ -5,7 +5,7 @@
 
 #include "host/functions/box.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// A convex bound on a formula. While each variable is d_i from the centre, with |d_i| <= radius_i, the
 /// formula is at most `value` plus the sum of slope_i d_i + curvature_i d_i^2 / 2.
@@ -25,4 +25,4 @@ struct Quadratic {
 /// holds.
 std::optional<Quadratic> widest_quadratic(const Ceiling& ceiling, const Box& reach, const Box& rival);
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

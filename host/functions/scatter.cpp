@@ -1,6 +1,6 @@
 #include "host/functions/scatter.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 Scatter::Scatter(Arguments columns, Needs& needs) {
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -18,4 +18,4 @@ Form Scatter::centred(Reference reference, std::size_t i, std::size_t j) const {
          mean(reference, j) * centred(reference, i);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

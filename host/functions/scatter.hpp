@@ -6,7 +6,7 @@
 
 #include "host/functions/statistic.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// The sums of some columns and of their products, from which their covariances follow.
 class Scatter {
@@ -41,4 +41,4 @@ class Scatter {
   std::vector<Coordinate> products_;
 };
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

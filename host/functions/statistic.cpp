@@ -3,7 +3,7 @@
 #include <map>
 #include <string_view>
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 std::unique_ptr<Statistic> make_statistic(const Expression& call, Needs& needs) {
   static const std::map<std::string_view, StatisticMaker*> makers{
@@ -17,4 +17,4 @@ std::unique_ptr<Statistic> make_statistic(const Expression& call, Needs& needs) 
   return makers.at(call.name)(call.args, needs);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

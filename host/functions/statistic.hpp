@@ -11,7 +11,7 @@
 #include "host/functions/needs.hpp"
 #include "host/functions/zone.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// A demand that a value stays strictly on one side of a level.
 struct Bound {
@@ -79,4 +79,4 @@ StatisticMaker make_mean, make_variance, make_correlation, make_inner_product, m
 /// The statistic that `call` names.
 std::unique_ptr<Statistic> make_statistic(const Expression& call, Needs& needs);
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -1,7 +1,7 @@
 #include "host/functions/scatter.hpp"
 #include "host/functions/statistic.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 class Variance final : public StatisticOf<Variance> {
@@ -37,4 +37,4 @@ std::unique_ptr<Statistic> make_variance(Arguments args, Needs& needs) {
   return std::make_unique<Variance>(args, needs);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -1,6 +1,6 @@
 #include "host/functions/vector_pair.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 std::vector<Coordinate> sums_of(const Expression& vector, Needs& needs) {
@@ -61,4 +61,4 @@ Form VectorPair::element(Mix mix, std::size_t i) const {
   return mix.x * Form::of(x_[i]) + mix.y * Form::of(y_[i]);
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

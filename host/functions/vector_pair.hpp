@@ -6,7 +6,7 @@
 
 #include "host/functions/statistic.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// The two arguments of `inner_product` or `cosine`, as vectors x and y of sums: n times their means.
 /// Two `terms` vectors are reached only through their inner products, so their length costs nothing here.
@@ -52,4 +52,4 @@ class VectorPair {
   std::vector<Coordinate> y_;
 };
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 template <class T>
@@ -118,4 +118,4 @@ void Zone::close_piece(std::uint32_t sums) {
   arrays_.pieces.push_back({{end_of(arrays_.sums) - sums, end_of(arrays_.sums)}});
 }
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

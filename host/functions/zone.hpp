@@ -6,7 +6,7 @@
 #include "host/functions/needs.hpp"
 #include "kernels/numeric/zone_arrays.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// A linear function of the sums. Each coefficient keeps the size of what was added up to make it, so that
 /// cancellation widens the margin of the local test.
@@ -70,4 +70,4 @@ class Zone {
   ZoneArrays arrays_;
 };
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "host/pairs/accumulator.hpp"
+#include "host/wire/accumulator.hpp"
 #include "host/pairs/panes.hpp"
 #include "host/pairs/plan.hpp"
 #include "host/protocol/forward_memory.hpp"

@@ -58,8 +58,9 @@ TEST(Interval, FindsCrestsAndPoles) {
 }
 
 TEST(Jet, HoldsTheDerivatives) {
-  const Jet x(Interval::point(2), 0, 2);
-  const Jet y(Interval::point(3), 1, 2);
+  const std::vector<double> radii{0, 0};
+  const Jet x(2, radii, 0);
+  const Jet y(3, radii, 1);
   const Jet f = x * x * y + sin(x) / y;
   EXPECT_NEAR(f.gradient(0).middle(), 12 + std::cos(2.0) / 3, 1e-12);
   EXPECT_NEAR(f.hessian(0, 0).middle(), 6 - std::sin(2.0) / 3, 1e-12);
@@ -69,8 +70,9 @@ TEST(Jet, HoldsTheDerivatives) {
 }
 
 TEST(Jet, KnowsAKink) {
-  EXPECT_TRUE(abs(Jet(Interval(1, 2), 0, 1)).smooth());
-  EXPECT_FALSE(abs(Jet(Interval(-1, 2), 0, 1)).smooth());
+  const std::vector<double> radius{1};
+  EXPECT_TRUE(abs(Jet(1.5, radius, 0)).smooth());
+  EXPECT_FALSE(abs(Jet(0.5, radius, 0)).smooth());
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "host/functions/function.hpp"
 #include "host/rules/load.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 
 /// The fields x, y, z and w of one record.
 using Row = std::array<double, 4>;
@@ -61,4 +61,4 @@ class Subject {
   Layout layout_;
 };
 
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -4,7 +4,7 @@
 
 #include "tests/functions/subject.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 double value_of(const std::string& expression, const Rows& rows) {
@@ -91,8 +91,8 @@ TEST(Value, ARecordThatLacksAFieldIsLeftOutOfTheWholeRule) {
 TEST(Value, ARoughValueIsExactAtATie) {
   const Subject ratio("mean(x) / mean(y)");
   const Sums sums = ratio.sums({{0.3, 0.2}});
-  EXPECT_EQ(ratio.function().rough_value(ratio.totals(sums), std::array{1.0, 1.5}).value, 1.5);
+  EXPECT_EQ(ratio.function().rough_value(ratio.totals(sums), 1.5).value, 1.5);
 }
 
 }  // namespace
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -6,7 +6,7 @@
 
 #include "tests/functions/subject.hpp"
 
-namespace cbmon {
+namespace cbmon::numeric {
 namespace {
 
 using Side = Bound::Side;
@@ -220,4 +220,4 @@ TEST(Zone, OfAFiringRuleExcludesARecordWithoutAValue) {
 }
 
 }  // namespace
-}  // namespace cbmon
+}  // namespace cbmon::numeric

@@ -1,0 +1,1 @@
+cbmon_part(numeric PUBLIC cbmon_functions cbmon_protocol cbmon_kernels)

@@ -1,0 +1,38 @@
+#include "host/numeric/alerts.hpp"
+
+namespace cbmon::numeric {
+
+std::optional<double> Alerts::decide(std::uint32_t condition, const Tick& tick, const Sums& sums) {
+  const auto& [index, rule, function] = ensemble_->rules()[condition];
+  const AlertState& state = tracker_[condition];
+  const Totals totals = ensemble_->totals(condition, sums);
+  const double level = level_of(*rule, state.firing()).value;
+  const std::optional<double> value = function.rough_value(totals, level).value;
+  if (value) run_->defined[index] = true;
+
+  const bool holds =
+      value && satisfies(rule->comparison, (*value > level ? 1 : 0) - (*value < level ? 1 : 0));
+  if (tracker_.advance(condition, *rule, holds, tick.at) != AlertState::Step::none) {
+    const Outcome outcome = function.value(totals);
+    Alert alert;
+    alert.tick = tick.at;
+    alert.since = state.since();
+    alert.rule = index;
+    alert.firing = state.firing();
+    alert.value = outcome.value;
+    alert.reason = outcome.reason;
+    alert.records = outcome.records;
+    run_->changes.push_back({alert});
+  }
+  return value;
+}
+
+Goal Alerts::goal(std::uint32_t condition) const {
+  const Rule& rule = *ensemble_->rules()[condition].rule;
+  const AlertState& state = tracker_[condition];
+  const Bound::Side side =
+      looks_upward(rule.comparison) == state.holds() ? Bound::Side::above : Bound::Side::below;
+  return {{side, level_of(rule, state.firing()).value}, state.holds()};
+}
+
+}  // namespace cbmon::numeric

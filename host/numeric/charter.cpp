@@ -1,0 +1,126 @@
+#include "host/numeric/charter.hpp"
+
+#include <algorithm>
+
+#include "host/numeric/encoding.hpp"
+
+namespace cbmon::numeric {
+
+std::shared_ptr<const Charter> Charter::draw_up(const Ensemble& ensemble, std::uint32_t first,
+                                                std::span<const Goal> goals, const Pool& pool, double lent,
+                                                std::uint32_t nodes) {
+  Charter charter(ensemble, pool, lent / nodes);
+  if (!charter.build_zones(first, goals)) return nullptr;
+  // The zones about the exact sums tell cheaply which roundings are worth the building of their own.
+  const std::vector<ZoneArrays> exact_zones = charter.zones_;
+  const auto rest_is_ample = [&] { return charter.phi_of_rest({}, nodes) < -0.75 * (1 - lent); };
+  const auto reference_is_near = [&] { return std::abs(charter.phi(charter.test_point(1, {})) + 1) < 0.25; };
+  for (const int digits : {1, 2, 3, 4, 5, 6, 8, 11, 17}) {
+    charter.round_reference(digits);
+    if (!rest_is_ample() || !reference_is_near()) continue;
+    if (charter.build_zones(first, goals) && rest_is_ample()) {
+      charter.bytes_ = charter.encoded_size(goals.size(), nodes);
+      return std::make_shared<Charter>(std::move(charter));
+    }
+    charter.zones_ = exact_zones;
+  }
+  return nullptr;
+}
+
+Charter::Charter(const Ensemble& ensemble, const Pool& pool, double share)
+    : ensemble_(&ensemble), share_(share) {
+  for (std::size_t slot = 0; slot < ensemble.layout().size(); ++slot) {
+    pooled_.push_back(pool.sums().rounded(slot));
+    reference_.push_back(pooled_.back().value);
+  }
+  reference_[ensemble.layout().one_slot()] = 1;
+  for (const auto [counter, count] : pool.counts()) counts_.push_back({counter, count});
+}
+
+bool Charter::build_zones(std::uint32_t first, std::span<const Goal> goals) {
+  zones_.clear();
+  if (!std::ranges::all_of(reference_, [](double sum) { return std::isfinite(sum); })) return false;
+  std::vector<double> own;
+  for (std::size_t i = 0; i < goals.size(); ++i) {
+    const std::span<const std::uint32_t> slots = ensemble_->layout().slots(first + i);
+    own.clear();
+    for (const std::uint32_t slot : slots) own.push_back(reference_[slot]);
+    const auto zone = ensemble_->rules()[first + i].function.zone(own, goals[i].bound, goals[i].holds);
+    if (!zone) return false;
+    zones_.push_back(zone->arrays());
+    for (ZoneEntry& entry : zones_.back().entries) entry.coordinate = slots[entry.coordinate];
+  }
+  return true;
+}
+
+void Charter::round_reference(int digits) {
+  for (std::size_t slot = 0; slot < ensemble_->layout().moments().size(); ++slot) {
+    reference_[slot] = to_double(rounded_decimal(pooled_[slot].value, digits));
+  }
+}
+
+// The number of nodes, two bits a goal, the moments as if they were one field's readings, and the term
+// counts.
+std::uint64_t Charter::encoded_size(std::size_t goals, std::uint32_t nodes) const {
+  ByteCounter out{(goals + 3) / 4};
+  out.put(nodes);
+  Decimal last;
+  for (std::size_t slot = 0; slot < ensemble_->layout().moments().size(); ++slot) {
+    put_reading(out, reference_[slot], last);
+  }
+  if (ensemble_->counters() != 0) {
+    std::vector<Count> counts;
+    for (const auto [counter, count] : counts_) counts.push_back({counter, count});
+    put_counts(out, counts, Signs::positive);
+  }
+  return out.bytes;
+}
+
+std::vector<Rounded> Charter::test_point(double share, const Tally& drift) const {
+  const Layout& layout = ensemble_->layout();
+  std::vector<Rounded> point(layout.size());
+  for (std::size_t slot = 0; slot < layout.moments().size(); ++slot) {
+    point[slot] = sum_at_test_point(share, reference_[slot], drift.moments.rounded(slot));
+  }
+  point[layout.one_slot()] = {share, share};
+
+  const auto at_reference = [&](std::uint32_t counter) -> std::int64_t {
+    const auto found = std::ranges::lower_bound(counts_, counter, {}, &TermAmount::counter);
+    return found != counts_.end() && found->counter == counter ? found->amount : 0;
+  };
+  std::vector<Limb> grams(layout.terms().size() * gram_size);
+  Count previous;
+  for (const Count count : drift.counts) {
+    const std::uint32_t x = count.counter & ~1U;
+    change_gram(&grams[pair_of_counter(ensemble_->pair_ends().data(), x) * gram_size], count.counter,
+                count.change, {previous.counter == x ? previous.change : 0, 0},
+                {at_reference(x), at_reference(x + 1)});
+    previous = count;
+  }
+  for (std::uint32_t i = 0; i < grams.size(); ++i) {
+    const std::size_t slot = layout.gram_slot(0) + i;
+    point[slot] = gram_at_test_point(i % gram_size, share, reference_[slot], &grams[i - i % gram_size]);
+  }
+  return point;
+}
+
+double Charter::phi(const std::vector<Rounded>& point) const {
+  double greatest = -HUGE_VAL;
+  for (const ZoneArrays& zone : zones_) greatest = std::max(greatest, zone_phi(zone.view(), point.data()));
+  return greatest;
+}
+
+double Charter::phi_of_node(const Tally& drift, double stretch) const {
+  return stretch * phi(test_point(share_ / stretch, drift));
+}
+
+double Charter::phi_of_rest(const Tally& news, std::uint32_t holders) const {
+  std::vector<Rounded> point = test_point(1 - share_ * holders, news);
+  for (std::size_t slot = 0; slot < ensemble_->layout().moments().size(); ++slot) {
+    point[slot].value += pooled_[slot].value - reference_[slot];
+    point[slot].size += pooled_[slot].size;
+  }
+  return phi(point);
+}
+
+}  // namespace cbmon::numeric

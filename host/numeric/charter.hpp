@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "host/numeric/alerts.hpp"
+#include "host/numeric/pool.hpp"
+#include "kernels/numeric/bank.hpp"
+
+namespace cbmon::numeric {
+
+/// What lets nodes stay silent: a reference, and a zone about it for each of some conditions.
+///
+/// The pooled sums are a part `lent` of the reference, which the nodes share equally, plus their drifts, plus
+/// the rest, which the coordinator keeps. A zone is a convex cone, so while each node's share with its drift
+/// is inside, and the rest is too, so are the pooled sums.
+///
+/// Only the reference and the goals travel, the reference rounded as far as the rest can make up for. A node
+/// builds the zones from those.
+class Charter {
+ public:
+  /// For the conditions from `first` on, one for each of `goals`. Null if one of them has no zone about
+  /// `pool`.
+  static std::shared_ptr<const Charter> draw_up(const Ensemble& ensemble, std::uint32_t first,
+                                                std::span<const Goal> goals, const Pool& pool, double lent,
+                                                std::uint32_t nodes);
+
+  /// The size of its message.
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+  /// What a bank needs; valid as long as the charter.
+  [[nodiscard]] NumericTests tests() const { return {zones_, reference_, counts_, share_}; }
+
+  /// A node's local test: the greatest phi at its share plus `stretch` times `drift`.
+  [[nodiscard]] double phi_of_node(const Tally& drift, double stretch = 1) const;
+  /// The greatest phi of the rest, once the coordinator has been told of `news` and only `holders` nodes
+  /// still have their shares. It is -1 times the part of the reference that the rest is worth.
+  [[nodiscard]] double phi_of_rest(const Tally& news, std::uint32_t holders) const;
+
+ private:
+  Charter(const Ensemble& ensemble, const Pool& pool, double share);
+
+  bool build_zones(std::uint32_t first, std::span<const Goal> goals);
+  void round_reference(int digits);
+  [[nodiscard]] std::uint64_t encoded_size(std::size_t goals, std::uint32_t nodes) const;
+  [[nodiscard]] std::vector<Rounded> test_point(double share, const Tally& drift) const;
+  [[nodiscard]] double phi(const std::vector<Rounded>& point) const;
+
+  const Ensemble* ensemble_;
+  double share_;
+  std::vector<Rounded> pooled_;    // by slot, when the charter was drawn up
+  std::vector<double> reference_;  // by slot
+  std::vector<TermAmount> counts_;
+  std::vector<ZoneArrays> zones_;  // their coordinates are slots
+  std::uint64_t bytes_ = 0;
+};
+
+}  // namespace cbmon::numeric

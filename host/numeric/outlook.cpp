@@ -1,0 +1,33 @@
+#include "host/numeric/outlook.hpp"
+
+#include <cmath>
+
+namespace cbmon::numeric {
+namespace {
+
+// The weight of the latest observation in the moving averages.
+constexpr double weight = 0.5;
+
+}  // namespace
+
+void Outlook::note(std::uint64_t tick, std::optional<double> value) {
+  if (value && value_ && tick > tick_) {
+    const auto ticks = static_cast<double>(tick - tick_);
+    const double change = (*value - *value_) / ticks;
+    if (ticks == 1) noise_ += weight * (std::abs(change - trend_) - noise_);
+    trend_ += weight * (change - trend_);
+    if (!std::isfinite(trend_ + noise_)) trend_ = noise_ = 0;
+  }
+  value_ = value;
+  tick_ = tick;
+}
+
+// The pooled value averages the nodes' noise, so that of one node is greater by the root of their number.
+// Only half of it is allowed for, since the coordinator can absorb the worst few nodes.
+bool Outlook::calm(Bound bound, double ticks, std::uint32_t nodes) const {
+  if (!value_) return true;
+  const double room = bound.sign() * (bound.level - *value_);
+  return room > bound.sign() * trend_ * ticks + noise_ * std::sqrt(ticks * nodes) / 2;
+}
+
+}  // namespace cbmon::numeric

@@ -1,0 +1,107 @@
+#include "host/numeric/encoding.hpp"
+#include "host/numeric/sync.hpp"
+
+namespace cbmon::numeric {
+namespace {
+
+// Calls `visit(condition, nodes)` for each stretch of cells that have the same condition.
+template <class Visit>
+void for_each_condition(std::span<const Cell> cells, Visit visit) {
+  std::vector<std::uint32_t> nodes;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    nodes.push_back(cells[i].node);
+    if (i + 1 < cells.size() && cells[i + 1].condition == cells[i].condition) continue;
+    visit(cells[i].condition, nodes);
+    nodes.clear();
+  }
+}
+
+}  // namespace
+
+Plan::Plan(std::shared_ptr<const Feed> whole, const Feed::View& view)
+    : feed(std::move(whole)), window(view.window) {
+  std::vector<Ensemble> ensembles;
+  for (std::uint32_t i = view.first; i < view.last; ++i)
+    ensembles.emplace_back(feed->ensemble().rules().subspan(i, 1));
+  conditions = std::make_shared<const std::vector<Ensemble>>(std::move(ensembles));
+}
+
+Sites::Sites(Run& run, const Plan& plan)
+    : plan_(plan),
+      selection_(plan.feed->selection()),
+      window_(plan.window, run.rules.max_age),
+      has_zone_(plan.conditions->size()) {
+  for (const Ensemble& condition : *plan.conditions) drifts_.emplace_back(condition, run.use_backend());
+}
+
+std::uint64_t Sites::apply(const Tick& tick) {
+  selected_ = nullptr;  // so that the selection can reuse its memory
+  selected_ = selection_.apply(tick.records);
+  window_.advance(tick, selected_);
+  movement_.set(tick.nodes, window_.added(), window_.expired());
+  std::uint64_t updates = 0;
+  for (Drifts& drifts : drifts_) {
+    drifts.grow(tick.nodes);
+    if (window_.changed()) updates += drifts.apply(movement_);
+  }
+  return updates;
+}
+
+std::uint64_t Sites::check(std::vector<Cell>& violations) {
+  const std::vector<std::uint32_t>& nodes = movement_.nodes();
+  std::uint64_t checks = 0;
+  for (std::uint32_t condition = 0; condition < drifts_.size(); ++condition) {
+    if (has_zone_[condition]) checks += drifts_[condition].check(nodes, phi_);
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (!has_zone_[condition] || !(phi_[i] < 0)) violations.push_back({condition, nodes[i]});
+    }
+  }
+  return checks;
+}
+
+void Sites::read_drifts(std::span<const Cell> cells, std::vector<Drift>& drifts) {
+  drifts.clear();
+  for_each_condition(cells, [&](std::uint32_t condition, std::span<const std::uint32_t> nodes) {
+    drifts_[condition].read(nodes, false, read_);
+    for (const Tally& drift : read_)
+      drifts.push_back({drift, size_of((*plan_.conditions)[condition], drift)});
+  });
+}
+
+void Sites::write_drifts(std::span<const Cell> cells, std::span<const Drift> drifts) {
+  const Drift* next = drifts.data();
+  for_each_condition(cells, [&](std::uint32_t condition, std::span<const std::uint32_t> nodes) {
+    drifts_[condition].read(nodes, true, read_);
+    for (Tally& drift : read_) drift = next++->tally;
+    drifts_[condition].add(nodes, read_);
+  });
+}
+
+void Sites::poll(std::span<const std::uint32_t> conditions, std::vector<Tally>& totals, Traffic& traffic) {
+  totals.assign(conditions.size(), {});
+  traffic.add_section_for_all(conditions.size());  // a drift of 0 is one byte
+  for (std::size_t i = 0; i < conditions.size(); ++i) {
+    const std::vector<std::uint32_t> moved = drifts_[conditions[i]].moved();
+    drifts_[conditions[i]].read(moved, true, read_);
+    for (std::size_t at = 0; at < moved.size(); ++at) {
+      traffic.add(moved[at], size_of((*plan_.conditions)[conditions[i]], read_[at]) - 1);
+      totals[i] += read_[at];
+    }
+  }
+}
+
+std::uint64_t Sites::reference_bytes(std::span<const std::shared_ptr<const Charter>> charters) {
+  std::uint64_t bytes = 0;
+  for (const auto& charter : charters) bytes += charter ? charter->bytes() : 1;
+  return bytes;
+}
+
+void Sites::install(std::span<const std::uint32_t> conditions,
+                    std::span<const std::shared_ptr<const Charter>> charters) {
+  for (std::size_t i = 0; i < conditions.size(); ++i) {
+    has_zone_[conditions[i]] = charters[i] != nullptr;
+    if (charters[i]) drifts_[conditions[i]].install(*charters[i]);
+  }
+}
+
+}  // namespace cbmon::numeric

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "host/functions/digit_batch.hpp"
+#include "host/numeric/ensemble.hpp"
+#include "host/numeric/movement.hpp"
+#include "host/numeric/tally.hpp"
+#include "host/wire/accumulator.hpp"
+
+namespace cbmon::numeric {
+
+/// Works out what a Movement does to an ensemble's sums.
+class Tallier {
+ public:
+  /// `ensemble` must outlive the tallier.
+  explicit Tallier(const Ensemble& ensemble);
+
+  /// `movement` must last until the next one is loaded.
+  void load(const Movement& movement);
+
+  /// The net change at the nodes of the slots [first, last).
+  void tally(std::size_t first, std::size_t last, Tally& change);
+  /// Only that of the term counters.
+  void count_terms(std::size_t first, std::size_t last, std::vector<Count>& counts);
+
+  [[nodiscard]] const DigitBatch& added() const { return added_; }
+  [[nodiscard]] const DigitBatch& expired() const { return expired_; }
+
+ private:
+  void count_side(const Movement::Side& side, const DigitBatch& batch, std::size_t first, std::size_t last,
+                  int sign);
+
+  const Ensemble* ensemble_;
+  const Movement* movement_ = nullptr;
+  DigitBatch added_;
+  DigitBatch expired_;
+  Accumulator accumulator_;
+};
+
+}  // namespace cbmon::numeric

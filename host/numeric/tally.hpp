@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "host/arithmetic/sums.hpp"
+#include "host/wire/encoding.hpp"
+
+namespace cbmon::numeric {
+
+/// An exact change of an ensemble's sums: what a set of records adds, or a node's drift.
+struct Tally {
+  Sums moments;               ///< one for each moment of the layout; of size 0 until something is added
+  std::vector<Count> counts;  ///< of the term counters that change, ascending
+
+  Tally& operator+=(const Tally& other);
+};
+
+}  // namespace cbmon::numeric

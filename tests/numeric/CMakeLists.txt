@@ -1,0 +1,1 @@
+cbmon_test(numeric cbmon_test_support)
