@@ -1,5 +1,6 @@
 #include "host/engine/groups.hpp"
 
+#include "host/auto_pairs/group.hpp"
 #include "host/core/error.hpp"
 #include "host/numeric/groups.hpp"
 #include "host/pairs/groups.hpp"
@@ -18,7 +19,7 @@ Groups make_groups(Run& run) {
     (pairs != nullptr ? pair_rules : numeric_rules).push_back(index);
   }
   Groups groups;
-  add_pair_groups(run, pair_rules, groups);
+  add_pair_groups(run, pair_rules, auto_pairs::make_group, groups);
   numeric::add_groups(run, numeric_rules, groups);
   return groups;
 }

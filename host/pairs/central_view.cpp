@@ -23,6 +23,16 @@ void CentralView::advance(const Tick& tick, const std::shared_ptr<const Panes>& 
   sweep(tick);
 }
 
+void CentralView::count(const Tick& tick, const std::shared_ptr<const Panes>& panes) {
+  tally_.advance(tick.at, panes);
+  band_ = {};
+}
+
+void CentralView::adjust(std::span<const Count> counts, std::int32_t sign) {
+  tally_.adjust(counts, sign);
+  band_ = {};
+}
+
 Time CentralView::next_event() const {
   return std::min({tally_.next_event(), before_ ? before_->next_event() : never, alerts_.next_event()});
 }
@@ -51,7 +61,10 @@ void CentralView::sweep(const Tick& tick) {
 }
 
 void CentralView::review_changes(const Tick& tick) {
-  if (readers_.empty()) index_readers();
+  if (!readers_) {
+    readers_.emplace(view_, counters_);
+    is_unsteady_.resize(view_.conditions.size());
+  }
   scratch_.swap(unsteady_);
   unsteady_.clear();
   for (const std::uint32_t condition : scratch_) is_unsteady_[condition] = 0;
@@ -67,26 +80,12 @@ void CentralView::review_changes(const Tick& tick) {
     for (const Panes* panes : {tally_.added(), tally_.expired()}) {
       if (panes == nullptr) continue;
       for (const Count& count : panes->counts) {
-        scratch_.insert(scratch_.end(), readers_.data() + reader_start_[count.counter],
-                        readers_.data() + reader_start_[count.counter + 1]);
+        const auto readers = readers_->of(count.counter);
+        scratch_.insert(scratch_.end(), readers.begin(), readers.end());
       }
     }
   }
   for (const std::uint32_t condition : scratch_) review(condition, tick);
-}
-
-void CentralView::index_readers() {
-  reader_start_.assign(counters_ + 2, 0);
-  for (const auto& [a, b, both] : view_.conditions) {
-    for (const std::uint32_t counter : {a, b, both}) ++reader_start_[counter + 2];
-  }
-  std::partial_sum(reader_start_.begin(), reader_start_.end(), reader_start_.begin());
-  readers_.resize(reader_start_.back());
-  for (std::uint32_t condition = 0; condition < view_.conditions.size(); ++condition) {
-    const auto& [a, b, both] = view_.conditions[condition];
-    for (const std::uint32_t counter : {a, b, both}) readers_[reader_start_[counter + 1]++] = condition;
-  }
-  is_unsteady_.resize(view_.conditions.size());
 }
 
 void CentralView::review(std::uint32_t condition, const Tick& tick) {
@@ -102,6 +101,10 @@ Verdict CentralView::decide(std::uint32_t condition, const Tick& tick) {
   const PairCondition& counters = view_.conditions[condition];
   const PairFacts facts{tally_.table(counters), tally_.holders(counters.both),
                         before_ ? before_->table(counters) : PairTable{}};
+  return decide(condition, tick, facts);
+}
+
+Verdict CentralView::decide(std::uint32_t condition, const Tick& tick, const PairFacts& facts) {
   const Verdict verdict = alerts_.decide(condition, tick, facts);
   idle_[condition] = alerts_.state(condition).idle() ? 1 : 0;
   return verdict;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/pairs/alerts.hpp"
+#include "host/pairs/readers.hpp"
 #include "host/pairs/tally.hpp"
 
 namespace cbmon {
@@ -24,6 +25,17 @@ class CentralView {
 
   [[nodiscard]] Time next_event() const;
 
+  // For a coordinator that has only some of the counts, in a view without `min_nodes` or `unless_before`.
+  // It may go back to `advance` once it has them all.
+
+  /// Takes the tick's panes, and decides nothing.
+  void count(const Tick& tick, const std::shared_ptr<const Panes>& panes);
+  /// See Tally::adjust.
+  void adjust(std::span<const Count> counts, std::int32_t sign);
+  Verdict decide(std::uint32_t condition, const Tick& tick, const PairFacts& facts);
+  [[nodiscard]] const Tally& tally() const { return tally_; }
+  [[nodiscard]] const PairAlerts& alerts() const { return alerts_; }
+
  private:
   struct Band {
     std::int64_t low = 1;
@@ -33,7 +45,6 @@ class CentralView {
   [[nodiscard]] bool changes_are_few() const;
   void sweep(const Tick& tick);
   void review_changes(const Tick& tick);
-  void index_readers();
   void review(std::uint32_t condition, const Tick& tick);
   Verdict decide(std::uint32_t condition, const Tick& tick);
   [[nodiscard]] bool steady_in_band(std::uint32_t condition) const;
@@ -46,9 +57,8 @@ class CentralView {
   PairAlerts alerts_;
   std::vector<std::uint8_t> idle_;  ///< of each condition, as in its AlertState
 
-  Band band_;                                ///< empty until ticks with few changes begin
-  std::vector<std::uint32_t> reader_start_;  ///< of each counter, into `readers_`
-  std::vector<std::uint32_t> readers_;       ///< the conditions that read a counter
+  Band band_;  ///< empty until ticks with few changes begin
+  std::optional<Readers> readers_;
   std::vector<std::uint8_t> is_unsteady_;
   std::vector<std::uint32_t> unsteady_;  ///< conditions to decide at every tick
   std::vector<std::uint32_t> scratch_;

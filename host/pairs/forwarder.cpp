@@ -80,7 +80,10 @@ std::uint64_t Forwarder::size_in_records(std::size_t slot, std::span<const Count
       *window_, by_node_, slot, [](ByteCounter& out, const Records& records, std::uint32_t record) {
         put_keywords(out, records.words_of(record));
       });
-  memory_.sent(node, by_node_.added(slot).size(), by_node_.expired(slot).size(), summed.bytes < listed);
+  const bool as_sum = summed.bytes < listed;
+  const auto added = static_cast<std::uint32_t>(by_node_.added(slot).size());
+  memory_.sent(node, added, by_node_.expired(slot).size(), as_sum);
+  panes_->listed.push_back(as_sum ? Panes::summed : added);
   return std::min(summed.bytes, listed);
 }
 

@@ -7,11 +7,15 @@
 
 namespace cbmon {
 
-void add_pair_groups(Run& run, const std::vector<std::size_t>& rules, Groups& groups) {
+void add_pair_groups(Run& run, const std::vector<std::size_t>& rules, MakeAutoGroup make_auto,
+                     Groups& groups) {
   const bool forwards = run.protocol == Protocol::forward || run.protocol == Protocol::automatic;
   for (const auto& feed : plan_feeds(run.rules, rules)) {
-    if (forwards || run.measure_forward)
+    if (auto group = run.protocol == Protocol::automatic ? make_auto(run, feed) : nullptr) {
+      groups.push_back(std::move(group));
+    } else if (forwards || run.measure_forward) {
       groups.push_back(std::make_unique<PairForwardGroup>(run, feed, !forwards));
+    }
     for (const PairView& view : feed->views) {
       const PairPlan plan{feed, &view};
       if (!forwards) groups.push_back(std::make_unique<SyncGroup<PairSites, PairJudge>>(run, plan));

@@ -17,6 +17,10 @@ struct Panes {
   std::vector<std::size_t> start{0};  ///< size() + 1 offsets into `counts`
   std::vector<Count> counts;          ///< ascending by counter within a pane
 
+  /// Only with a window in records, of each pane: how many new records its section lists, or `summed`.
+  std::vector<std::uint32_t> listed;
+  static constexpr std::uint32_t summed = UINT32_MAX;
+
   [[nodiscard]] std::size_t size() const { return node.size(); }
   [[nodiscard]] std::span<const Count> counts_of(std::size_t pane) const {
     return {counts.data() + start[pane], counts.data() + start[pane + 1]};
@@ -26,7 +30,16 @@ struct Panes {
     for (std::size_t pane = 0; pane < size(); ++pane) traffic.add_section(node[pane], bytes[pane]);
   }
 
+  void append(const Panes& other, std::size_t pane) {
+    node.push_back(other.node[pane]);
+    bytes.push_back(other.bytes[pane]);
+    if (!other.listed.empty()) listed.push_back(other.listed[pane]);
+    counts.insert(counts.end(), other.counts_of(pane).begin(), other.counts_of(pane).end());
+    start.push_back(counts.size());
+  }
+
   void clear() {
+    listed.clear();
     node.clear();
     bytes.clear();
     start.resize(1);

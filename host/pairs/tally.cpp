@@ -17,8 +17,12 @@ void Tally::advance(Time at, const std::shared_ptr<const Panes>& panes) {
   require_window_fits(counts_[records_counter]);
 }
 
+void Tally::adjust(std::span<const Count> counts, std::int32_t sign) {
+  for (const auto& [counter, change] : counts) counts_[counter] += sign * change;
+}
+
 void Tally::apply(const Panes& panes, std::int32_t sign) {
-  for (const auto& [counter, change] : panes.counts) counts_[counter] += sign * change;
+  adjust(panes.counts, sign);
   if (!holders_.empty()) apply_to_holders(panes, sign);
 }
 

@@ -22,6 +22,9 @@ class Tally {
   /// Takes a tick's panes, which may be null, and expires old ones if the window is in time.
   void advance(Time at, const std::shared_ptr<const Panes>& panes);
 
+  /// Adds or takes out counts that are no tick's panes. They do not expire, and change no `holders`.
+  void adjust(std::span<const Count> counts, std::int32_t sign);
+
   /// What the last tick added and took out; null for nothing. They last until the next tick.
   [[nodiscard]] const Panes* added() const { return window_ ? window_->added() : net_change_; }
   [[nodiscard]] const Panes* expired() const { return window_ ? window_->expired() : nullptr; }

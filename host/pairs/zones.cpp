@@ -4,50 +4,10 @@
 #include <cmath>
 #include <optional>
 
+#include "host/pairs/cone.hpp"
+
 namespace cbmon {
 namespace {
-
-/// An affine function of the counts.
-struct Affine {
-  double records = 0;
-  double a = 0;
-  double b = 0;
-  double both = 0;
-  double constant = 0;
-
-  friend Affine operator+(const Affine& x, const Affine& y) {
-    return {x.records + y.records, x.a + y.a, x.b + y.b, x.both + y.both, x.constant + y.constant};
-  }
-  friend Affine operator*(double c, const Affine& x) {
-    return {c * x.records, c * x.a, c * x.b, c * x.both, c * x.constant};
-  }
-  friend Affine operator-(const Affine& x, const Affine& y) { return x + -1.0 * y; }
-
-  [[nodiscard]] double at(const PairTable& table) const {
-    return records * static_cast<double>(table.records) + a * static_cast<double>(table.a) +
-           b * static_cast<double>(table.b) + both * static_cast<double>(table.both) + constant;
-  }
-  [[nodiscard]] double largest() const {
-    return std::max({std::abs(records), std::abs(a), std::abs(b), std::abs(both)});
-  }
-};
-
-constexpr Affine all_records{1, 0, 0, 0, 0};
-constexpr Affine with_a{0, 1, 0, 0, 0};
-constexpr Affine with_b{0, 0, 1, 0, 0};
-constexpr Affine with_both{0, 0, 0, 1, 0};
-
-/// A convex set of tables, of the shape that PairZone describes.
-struct Cone {
-  Affine s;
-  Affine u;
-  Affine v;
-  double t = 1;
-
-  [[nodiscard]] double value(const PairTable& table) const {
-    return cone_value(s.at(table), u.at(table), v.at(table), t);
-  }
-};
 
 /// The tables where `count` is below `limit`.
 Cone below(const Affine& count, double limit) { return {count - Affine{0, 0, 0, 0, limit}, {}, {}, 1}; }
@@ -56,23 +16,8 @@ Cone everything() { return below({}, 1); }
 
 /// Tables whose correlation is on one side of `level`, or undefined: as many as can be near `reference`.
 std::optional<Cone> correlation_cone(const PairTable& reference, double level, bool keep_above) {
-  // Negating keyword b negates the correlation, which turns "above" into "below".
-  const Affine y = keep_above ? all_records - with_b : with_b;
-  const Affine z = keep_above ? with_a - with_both : with_both;
-  const Affine& x = with_a;
-  const Affine& n = all_records;
-  double limit = keep_above ? -level : level;
-  if (limit > 1) return everything();
-  if (limit <= -1) return std::nullopt;
-  limit = std::min(limit, 1 - 1e-6);
-
-  // Any r >= 0 is sound. This one makes the cone touch the threshold at the reference's margins.
-  const double odds = x.at(reference) * y.at(reference) / ((n - x).at(reference) * (n - y).at(reference));
-  const double r = std::isfinite(odds) ? std::sqrt(odds) : 1;
-  const double scale = 1 / (1 + r * r);
-  return Cone{scale * (z + r * r * (n - x - y + z)),
-              scale * (2 * r * (x - z) + limit * (x + r * r * (n - y))),
-              scale * (2 * r * (y - z) + limit * (y + r * r * (n - x))), std::max(limit, 0.0)};
+  if ((keep_above ? -level : level) > 1) return everything();
+  return cone_with_ratio(level, keep_above, touching_ratio(reference, keep_above));
 }
 
 /// How many standard deviations of the stream's noise lie between the reference and the cone's edge.

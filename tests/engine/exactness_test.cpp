@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 #include <oneapi/tbb/global_control.h>
 
-#include <cstdlib>
 #include <tuple>
 
 #include "kernels/cpu/vector_unit.hpp"
@@ -12,12 +11,6 @@
 namespace cbmon::testing {
 namespace {
 
-/// CBMON_SEEDS asks for a longer search.
-std::uint32_t seeds() {
-  const char* wanted = std::getenv("CBMON_SEEDS");
-  return wanted != nullptr ? std::stoi(wanted) : 120;
-}
-
 auto counts_of(const MonitorStats& stats) {
   return std::tuple(stats.messages, stats.bytes, stats.forward_bytes, stats.ticks, stats.work.updates,
                     stats.work.checks, stats.work.violations, stats.work.syncs, stats.work.false_alarms);
@@ -25,7 +18,7 @@ auto counts_of(const MonitorStats& stats) {
 
 TEST(Exactness, EveryProtocolAndBackEndGivesTheAlertsOfBruteForce) {
   std::size_t alerts = 0;
-  for (std::uint32_t seed = 0; seed < seeds(); ++seed) {
+  for (std::uint32_t seed = 0; seed < seeds(120); ++seed) {
     const auto [rules, records] = random_scenario(seed);
     const std::vector<std::string> expected = reference_alerts(rules, records);
     alerts += expected.size();
@@ -44,7 +37,7 @@ TEST(Exactness, EveryProtocolAndBackEndGivesTheAlertsOfBruteForce) {
       }
     }
   }
-  EXPECT_GT(alerts, 20 * seeds());
+  EXPECT_GT(alerts, 20 * seeds(120));
 }
 
 /// Long windows and a correlation that crosses the threshold slowly, so that zones, and not syncs, carry

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 namespace cbmon::testing {
 namespace {
@@ -23,8 +24,6 @@ class Dice {
  private:
   std::mt19937 random_;
 };
-
-Extent seconds(std::int64_t count) { return {Extent::Unit::time, count * second}; }
 
 PairSet random_pairs(Dice& dice, std::uint32_t keywords) {
   PairSet set;
@@ -99,6 +98,11 @@ Records random_stream(Dice& dice, std::uint32_t keywords) {
 }
 
 }  // namespace
+
+std::uint32_t seeds(std::uint32_t usual) {
+  const char* wanted = std::getenv("CBMON_SEEDS");
+  return wanted != nullptr ? std::stoi(wanted) : usual;
+}
 
 Level hundredths(int hundredths) { return {hundredths / 100.0, hundredths, -2}; }
 

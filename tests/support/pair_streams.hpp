@@ -11,6 +11,11 @@ namespace cbmon::testing {
 
 inline constexpr Time second = 1'000'000'000;
 
+/// How many seeds a test tries: `usual`, unless CBMON_SEEDS asks for a longer search.
+std::uint32_t seeds(std::uint32_t usual);
+
+constexpr Extent seconds(std::int64_t count) { return {Extent::Unit::time, count * second}; }
+
 /// hundredths / 100, as if typed.
 Level hundredths(int hundredths);
 

@@ -1,0 +1,1 @@
+cbmon_part(auto_pairs PUBLIC cbmon_pairs)

@@ -1,0 +1,154 @@
+#include "host/auto_pairs/sites.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace cbmon::auto_pairs {
+namespace {
+
+/// Enough for a counter or a slot of any view.
+std::size_t slots_of(const PairFeed& feed) {
+  std::size_t conditions = 0;
+  for (const PairView& view : feed.views) conditions = std::max(conditions, view.conditions.size());
+  return feed.index.counters() + 2 * conditions;
+}
+
+std::shared_ptr<const Panes> select(const std::shared_ptr<const Panes>& panes,
+                                    const std::vector<std::size_t>& chosen) {
+  if (chosen.empty()) return nullptr;
+  if (chosen.size() == panes->size()) return panes;
+  auto selected = std::make_shared<Panes>();
+  for (const std::size_t pane : chosen) selected->append(*panes, pane);
+  return selected;
+}
+
+}  // namespace
+
+Sites::Sites(const Terms& terms, Work& work)
+    : terms_(terms),
+      work_(work),
+      lists_(initial_watch_lists(terms.feed)),
+      rows_(terms),
+      scratch_(slots_of(terms.feed)) {
+  if (terms.in_records) return;
+  for (const PairView& view : terms.feed.views) wake_queues_.emplace_back(view.window.length);
+}
+
+void Sites::observe(Time at, const std::shared_ptr<const Panes>& panes, Reports& reports) {
+  const bool first_tick = std::exchange(first_tick_, false);
+  for (WakeQueue& queue : wake_queues_)
+    queue.take_due(at, [&](std::uint32_t node) { woken_.push_back(node); });
+
+  reports.forwarded = panes;
+  if (panes && (withholding_ != 0 || first_tick)) {
+    forwarded_.clear();
+    for (std::size_t index = 0; index < panes->size(); ++index) {
+      const std::uint32_t node = panes->node[index];
+      const Site::Pane pane{panes.get(), index};
+      const bool withheld =
+          first_tick ? try_to_start(at, pane, reports) : withholds(node) && advance(at, node, pane, reports);
+      if (!withheld) forwarded_.push_back(index);
+    }
+    reports.forwarded = select(panes, forwarded_);
+  }
+  if (panes) rows_.add(*panes);
+
+  for (const std::uint32_t node : woken_) {
+    if (withholds(node) && advanced_at_[node] != at) advance(at, node, {}, reports);
+  }
+  woken_.clear();
+}
+
+/// At the first tick the lists are the initial ones, so a node needs no order to withhold: only the credit,
+/// which must also pay for its recall.
+bool Sites::try_to_start(Time at, Site::Pane pane, Reports& reports) {
+  const std::uint32_t node = pane.panes->node[pane.index];
+  if (node >= terms_.node_limit || pane.panes->bytes[pane.index] < bare_message_bytes + catch_up_bytes)
+    return false;
+  start(node, -price_of(bare_message_bytes), least_cushion);
+  if (sites_[node]->advance(at, pane, true, scratch_, report_, work_) == Site::Outcome::broke) {
+    stop(node);
+    return false;
+  }
+  reports.reports.push_back(report_);
+  note(at, node, pane);
+  return true;
+}
+
+bool Sites::advance(Time at, std::uint32_t node, Site::Pane pane, Reports& reports) {
+  const Site::Outcome outcome = sites_[node]->advance(at, pane, false, scratch_, report_, work_);
+  if (outcome == Site::Outcome::broke) {
+    reports.catch_ups.push_back(catch_up(node));
+    return false;
+  }
+  if (outcome == Site::Outcome::reported) reports.reports.push_back(report_);
+  note(at, node, pane);
+  return true;
+}
+
+void Sites::note(Time at, std::uint32_t node, Site::Pane pane) {
+  advanced_at_[node] = at;
+  if (pane.panes == nullptr) return;
+  for (WakeQueue& queue : wake_queues_) queue.add(at, node);
+}
+
+void Sites::obey(const Orders& orders, Replies& replies) {
+  for (const std::uint32_t node : orders.recalled) replies.catch_ups.push_back(catch_up(node));
+  if (!orders.kept.empty()) follow(orders, replies);
+  if (orders.released.empty()) return;
+  for (std::size_t view = 0; withholding_ == 0 && view < lists_.size(); ++view) {
+    lists_[view].reset();
+    lists_[view].apply(orders.lists[view]);
+  }
+  for (const auto& [node, cushion] : orders.released) {
+    start(node, starting_credit(cushion), cushion);
+    woken_.push_back(node);
+  }
+}
+
+void Sites::follow(const Orders& orders, Replies& replies) {
+  std::vector<std::vector<std::uint32_t>> asked;
+  for (std::size_t view = 0; view < lists_.size(); ++view) {
+    const std::vector<FormerWatch> changed = lists_[view].before(orders.changes[view]);
+    asked.push_back(lists_[view].apply(orders.changes[view]));
+    for (const std::uint32_t node : orders.kept) {
+      for (const auto& [condition, kind] : changed) sites_[node]->view(view).follow(condition, kind);
+    }
+  }
+  if (std::all_of(asked.begin(), asked.end(), [](const auto& counters) { return counters.empty(); })) return;
+  for (const std::uint32_t node : orders.kept) {
+    if (std::optional<Reply> reply = sites_[node]->reply(asked)) {
+      replies.replies.push_back(std::move(*reply));
+    } else {
+      replies.catch_ups.push_back(catch_up(node));
+    }
+  }
+}
+
+void Sites::start(std::uint32_t node, Credit credit, std::uint64_t cushion) {
+  if (node >= sites_.size()) {
+    sites_.resize(node + 1);
+    advanced_at_.resize(node + 1, never);
+  }
+  sites_[node] = std::make_unique<Site>(terms_, lists_, node, rows_.of(node), credit, cushion);
+  ++withholding_;
+}
+
+void Sites::stop(std::uint32_t node) {
+  sites_[node].reset();
+  --withholding_;
+}
+
+CatchUp Sites::catch_up(std::uint32_t node) {
+  CatchUp message = std::move(*sites_[node]).catch_up();
+  stop(node);
+  return message;
+}
+
+Time Sites::next_event() const {
+  Time next = never;
+  for (const WakeQueue& queue : wake_queues_) next = std::min(next, queue.next_due());
+  return next;
+}
+
+}  // namespace cbmon::auto_pairs

@@ -1,0 +1,1 @@
+cbmon_test(auto_pairs cbmon_test_support)

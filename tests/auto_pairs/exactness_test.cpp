@@ -1,0 +1,85 @@
+#include <gtest/gtest.h>
+
+#include "tests/auto_pairs/streams.hpp"
+#include "tests/support/pair_reference.hpp"
+
+namespace cbmon::testing {
+namespace {
+
+TEST(AutoPairs, SilentNodesGiveTheAlertsOfBruteForce) {
+  const std::uint32_t count = seeds(80);
+  std::uint32_t quiet_runs = 0;
+  std::size_t alerts_of_quiet_runs = 0;
+  for (std::uint32_t seed = 0; seed < count; ++seed) {
+    SCOPED_TRACE(::testing::Message() << "seed " << seed);
+    const auto [rules, records] = calm_scenario(seed);
+    const Outcome outcome = run_within_bound(rules, records);
+    ASSERT_EQ(outcome.alerts, reference_alerts(rules, records));
+    if (share_of_forward(outcome.stats) > 0.7) continue;
+    ++quiet_runs;
+    alerts_of_quiet_runs += outcome.alerts.size();
+  }
+  // Otherwise this would be a test of forwarding.
+  EXPECT_GT(quiet_runs, count / 4);
+  EXPECT_GT(alerts_of_quiet_runs, 10 * quiet_runs);
+}
+
+struct Kind {
+  const char* name;
+  void (*adapt)(RuleSet& rules, Rule& rule);
+};
+
+class AutoPairsKinds : public ::testing::TestWithParam<Kind> {};
+
+/// One pair goes up through the threshold and down again, another the other way, and the rest stay put.
+TEST_P(AutoPairsKinds, SaveMostBytesAndMissNoAlert) {
+  constexpr std::uint32_t keywords = 24;
+  constexpr int count = 60000;
+  CoupledWords words(1, std::vector<double>(keywords, 0.15));
+  Records records;
+  for (int record = 0; record < count; ++record) {
+    const bool middle = record > count / 3 && record < 2 * count / 3;
+    words.coupling[0] = middle ? 0.9 : -1;
+    words.coupling[1] = middle ? -1 : 0.9;
+    add_record(records, record / 30 * second, words.below(3), words.next(), words.unit() < 0.7);
+  }
+  RuleSet rules = rule_set(keywords, seconds(10));
+  Rule rule = chain_rule(keywords, Comparison::greater, 40, seconds(200));
+  GetParam().adapt(rules, rule);
+  rules.rules.push_back(rule);
+
+  const Outcome outcome = run_within_bound(rules, records);
+  EXPECT_EQ(outcome.alerts, reference_alerts(rules, records));
+  EXPECT_GE(outcome.alerts.size(), 4U);
+  EXPECT_LT(share_of_forward(outcome.stats), 0.5);
+}
+
+void compare_with(Rule& rule, Comparison comparison, int level) {
+  rule.comparison = comparison;
+  rule.threshold = hundredths(level);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , AutoPairsKinds,
+    ::testing::Values(
+        Kind{"Above", [](RuleSet&, Rule&) {}},
+        Kind{"Below", [](RuleSet&, Rule& rule) { compare_with(rule, Comparison::less, 40); }},
+        Kind{"BelowNegative", [](RuleSet&, Rule& rule) { compare_with(rule, Comparison::less_equal, -13); }},
+        Kind{"AboveNegative", [](RuleSet&, Rule& rule) { compare_with(rule, Comparison::greater, -13); }},
+        Kind{"Clear", [](RuleSet&, Rule& rule) { rule.clear = hundredths(20); }},
+        Kind{"Timers", [](RuleSet&, Rule& rule) { rule.pending_for = rule.keep_firing_for = 150 * second; }},
+        Kind{"MinTogether", [](RuleSet&, Rule& rule) { rule.min_together = 600; }},
+        Kind{"Where", [](RuleSet&, Rule& rule) { rule.where = 0; }},
+        Kind{"WindowInRecords",
+             [](RuleSet&, Rule& rule) {
+               rule.window = {Extent::Unit::records, 2000};
+             }},
+        Kind{"TwoWindows",
+             [](RuleSet& rules, Rule& rule) {
+               rules.rules.push_back(rule);
+               rule.window = seconds(300);
+             }}),
+    [](const auto& test) { return test.param.name; });
+
+}  // namespace
+}  // namespace cbmon::testing
