@@ -1,7 +1,6 @@
 #include "host/functions/digit_batch.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "host/arithmetic/decimal.hpp"
@@ -39,7 +38,12 @@ Placed place(Decimal decimal) {
 
 }  // namespace
 
-DigitBatch::DigitBatch(const Layout& layout) : layout_(&layout), columns_(layout.columns().size()) {}
+DigitBatch::DigitBatch(const Layout& layout) : layout_(&layout), columns_(layout.columns().size()) {
+  for (std::size_t presence = 0; presence < layout.presences().size(); ++presence) {
+    for (const std::uint32_t field : layout.presences()[presence])
+      presences_of_field_[field].push_back(presence);
+  }
+}
 
 void DigitBatch::load(const Records& records, std::span<const std::uint32_t> chosen) {
   size_ = chosen.size();
@@ -47,8 +51,10 @@ void DigitBatch::load(const Records& records, std::span<const std::uint32_t> cho
   if (size_ == 0) return;
   values_.resize(size_);
   mark_present(records, chosen);
-  Places places;
-  for (std::size_t i = 0; i < columns_.size(); ++i) {
+  std::fill_n(next_planes(1), size_, digit_of_one);
+  columns_[0] = {planes_++, {0, 1}};
+  Places places = columns_[0].places;
+  for (std::size_t i = 1; i < columns_.size(); ++i) {
     read_column(layout_->columns()[i], records, chosen);
     columns_[i] = split_column();
     places = hull(places, columns_[i].places);
@@ -57,26 +63,25 @@ void DigitBatch::load(const Records& records, std::span<const std::uint32_t> cho
 }
 
 void DigitBatch::mark_present(const Records& records, std::span<const std::uint32_t> chosen) {
-  present_.assign(layout_->presences().size() * size_, -1);
-  const double* values = records.values.data();
-  const std::size_t width = records.value_width;
-  std::int8_t* present = present_.data();
-  for (const std::vector<std::uint32_t>& fields : layout_->presences()) {
-    for (const std::uint32_t field : fields) {
-      for (std::size_t i = 0; i < chosen.size(); ++i) {
-        if (std::isnan(values[chosen[i] * width + field])) present[i] = 0;
-      }
+  const std::size_t size = size_;
+  present_.assign(layout_->presences().size() * size, -1);
+  has_field_.resize(size);
+  std::int8_t* has_field = has_field_.data();
+  for (const auto& [field, presences] : presences_of_field_) {
+    const double* values = records.values.data() + field;
+    const std::size_t width = records.value_width;
+    for (std::size_t i = 0; i < size; ++i) has_field[i] = std::isnan(values[chosen[i] * width]) ? 0 : -1;
+    for (const std::size_t presence : presences) {
+      std::int8_t* present = present_.data() + presence * size;
+      for (std::size_t i = 0; i < size; ++i) present[i] = static_cast<std::int8_t>(present[i] & has_field[i]);
     }
-    present += size_;
   }
 }
 
 void DigitBatch::read_column(const Column& column, const Records& records,
                              std::span<const std::uint32_t> chosen) {
   const Expression& formula = column.formula;
-  if (formula.op == Expression::Op::number) {
-    std::ranges::fill(values_, formula.number);
-  } else if (formula.op == Expression::Op::field) {
+  if (formula.op == Expression::Op::field) {
     for (std::size_t i = 0; i < chosen.size(); ++i) {
       const double value = records.values_of(chosen[i])[formula.index];
       values_[i] = std::isnan(value) ? 0 : value;
@@ -90,23 +95,15 @@ void DigitBatch::read_column(const Column& column, const Records& records,
   }
 }
 
-// Most readings are a whole number of millionths below a million, and that is one digit. Twelve decimal
-// digits that read back as the value are its shortest decimal.
+// Most readings are a whole number of millionths below a million, and that is one digit.
 ColumnDigits DigitBatch::split_column() {
-  constexpr double millionths = 1e6;
-  constexpr double rounder = 0x1.8p52;  // in a sum with it, a double is a whole number, held in the low bits
   std::int64_t* digits = next_planes(1);
-  const double* values = values_.data();
-  const std::size_t size = size_;
-  double misfits = 0;
-#pragma omp simd reduction(+ : misfits)
-  for (std::size_t i = 0; i < size; ++i) {
-    const double shifted = values[i] * millionths + rounder;
-    misfits +=
-        std::abs((shifted - rounder) / millionths - values[i]) + (std::abs(values[i]) < 1e6 ? 0.0 : 1.0);
-    digits[i] = std::bit_cast<std::int64_t>(shifted) - std::bit_cast<std::int64_t>(rounder);
+  for (const double value : values_) {
+    const std::optional<std::int64_t> digit = short_digits_at(value, -digit_fraction);
+    if (!digit || std::abs(*digit) >= digit_base) return split_long_column();
+    *digits++ = *digit;
   }
-  return misfits == 0 ? ColumnDigits{planes_++, {0, 1}} : split_long_column();
+  return {planes_++, {0, 1}};
 }
 
 ColumnDigits DigitBatch::split_long_column() {
@@ -132,7 +129,7 @@ ColumnDigits DigitBatch::split_long_column() {
 }
 
 std::int64_t* DigitBatch::next_planes(int count) {
-  digits_.resize(std::max(digits_.size(), (planes_ + count) * size_));
+  if (const std::size_t needed = (planes_ + count) * size_; digits_.size() < needed) digits_.resize(needed);
   return digits_.data() + planes_ * size_;
 }
 

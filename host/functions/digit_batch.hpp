@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -42,13 +43,15 @@ class DigitBatch {
   [[nodiscard]] std::int64_t* next_planes(int count);
 
   const Layout* layout_;
+  std::map<std::uint32_t, std::vector<std::size_t>> presences_of_field_;
   std::size_t size_ = 0;
   std::uint32_t planes_ = 0;
   Places limbs_;
   std::vector<std::int64_t> digits_;
   std::vector<std::int8_t> present_;
   std::vector<ColumnDigits> columns_;
-  std::vector<double> values_;  // of one column
+  std::vector<double> values_;          // of one column
+  std::vector<std::int8_t> has_field_;  // of one field
 };
 
 }  // namespace cbmon::numeric

@@ -14,27 +14,26 @@ DigitSpans spans_of(const DigitBatch& batch) {
 Drifts::Drifts(const Ensemble& ensemble, Backend backend)
     : moments_(ensemble.layout().moments().size()),
       has_terms_(ensemble.counters() != 0),
-      bank_(make_numeric_bank(backend, {ensemble.layout().moments(), ensemble.pair_ends()})),
-      tallier_(ensemble) {}
+      bank_(make_numeric_bank(backend, {ensemble.layout().moments(), ensemble.pair_ends()})) {}
 
 void Drifts::grow(std::uint32_t nodes) {
   bank_->grow(nodes);
   nodes_.resize(nodes);
 }
 
-std::uint64_t Drifts::apply(const Movement& movement) {
-  tallier_.load(movement);
-  if (tallier_.added().size() != 0) bank_->add_records(spans_of(tallier_.added()), movement.added().runs, 1);
-  if (tallier_.expired().size() != 0)
-    bank_->add_records(spans_of(tallier_.expired()), movement.expired().runs, -1);
+std::uint64_t Drifts::apply(Tallier& tallier) {
+  const Movement& movement = tallier.movement();
+  if (tallier.added().size() != 0) bank_->add_records(spans_of(tallier.added()), movement.added().runs, 1);
+  if (tallier.expired().size() != 0)
+    bank_->add_records(spans_of(tallier.expired()), movement.expired().runs, -1);
   for (std::size_t slot = 0; slot < movement.nodes().size(); ++slot) {
     note_moved(movement.nodes()[slot]);
     if (!has_terms_) continue;
-    tallier_.count_terms(slot, slot + 1, counts_);
+    tallier.count_terms(slot, slot + 1, counts_);
     queue_counts(movement.nodes()[slot], counts_);
   }
   const std::uint64_t updates =
-      (tallier_.added().size() + tallier_.expired().size()) * moments_ + amounts_.size();
+      (tallier.added().size() + tallier.expired().size()) * moments_ + amounts_.size();
   send_counts();
   return updates;
 }

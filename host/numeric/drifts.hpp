@@ -18,8 +18,8 @@ class Drifts {
   Drifts(const Ensemble& ensemble, Backend backend);
 
   void grow(std::uint32_t nodes);
-  /// Returns the number of sums that it raised or lowered.
-  std::uint64_t apply(const Movement& movement);
+  /// Adds the movement that `tallier` is loaded with. Returns the number of sums that it raised or lowered.
+  std::uint64_t apply(Tallier& tallier);
 
   /// Gives the nodes new tests. All drifts must be 0.
   void install(const Charter& charter);
@@ -48,7 +48,6 @@ class Drifts {
   std::size_t moments_;
   bool has_terms_;
   std::unique_ptr<NumericBank> bank_;
-  Tallier tallier_;
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> moved_;
   std::size_t zones_ = 0;

@@ -21,7 +21,7 @@ enum ReadingCode : std::uint8_t { missing_reading, whole_reading, first_differen
 /// A reading as the difference of its digits from those of the one before, at the same exponent. Where that
 /// is not possible or is longer, it is `whole_reading`, its exponent and its digits.
 template <class Out>
-void put_decimal(Out& out, Decimal reading, Decimal& last) {
+[[gnu::noinline]] void put_decimal(Out& out, Decimal reading, Decimal& last) {
   const std::uint64_t exponent = zigzag(std::int64_t{reading.exponent});
   if (const std::optional<std::int64_t> digits = digits_at(reading, last.exponent)) {
     const std::uint64_t code = first_difference + zigzag(*digits - last.digits);
@@ -38,7 +38,7 @@ void put_decimal(Out& out, Decimal reading, Decimal& last) {
 
 /// The same for a double, which is NaN if the reading is missing.
 template <class Out>
-void put_reading(Out& out, double reading, Decimal& last) {
+inline void put_reading(Out& out, double reading, Decimal& last) {
   constexpr std::uint64_t three_bytes = 1 << 21;  // a whole reading is never shorter
   if (const std::optional<std::int64_t> digits = short_digits_at(reading, last.exponent)) {
     if (const std::uint64_t code = first_difference + zigzag(*digits - last.digits); code < three_bytes) {
@@ -53,7 +53,8 @@ void put_reading(Out& out, double reading, Decimal& last) {
 /// What the rules read of one record. `last` has the previous reading of each field. The keywords come after
 /// their number, which shares its integer with the first few tests' bits.
 template <class Out>
-void put_record(Out& out, const Inputs& inputs, const Records& records, std::size_t record, Decimal* last) {
+inline void put_record(Out& out, const Inputs& inputs, const Records& records, std::size_t record,
+                       Decimal* last) {
   const double* values = records.values_of(record).data();
   for (const std::uint32_t field : inputs.fields) put_reading(out, values[field], *last++);
   if (inputs.keywords.empty()) return;

@@ -10,6 +10,7 @@ Forwarder::Forwarder(const Feed& feed, std::optional<Time> max_age)
     : feed_(feed),
       selection_(feed.selection()),
       tallier_(feed.ensemble()),
+      change_{Sums(feed.ensemble().layout().moments().size()), {}},
       working_(feed.inputs().fields.size()) {
   if (feed.longest_window().in_records()) window_.emplace(feed.longest_window().length, max_age);
 }
@@ -21,12 +22,15 @@ std::shared_ptr<const Tally> Forwarder::advance(const Tick& tick) {
   movement_.set(tick.nodes, window_ ? window_->added() : *selected_, window_ ? window_->expired() : none_);
   last_.resize(tick.nodes * working_.size());
   messages_.resize(movement_.nodes().size());
+  tallier_.load(movement_);
   if (messages_.empty()) return nullptr;
 
-  tallier_.load(movement_);
+  if (total_.use_count() != 1) total_ = std::make_shared<Tally>(Tally{Sums(change_.moments.size()), {}});
+  total_->moments.clear();
+  slots_in_total_ = 0;
   for (std::size_t slot = 0; slot < messages_.size(); ++slot) messages_[slot] = write(slot);
-  if (total_.use_count() != 1) total_ = std::make_shared<Tally>();
-  tallier_.tally(0, messages_.size(), *total_);
+  tallier_.add_moments(slots_in_total_, messages_.size(), total_->moments);
+  tallier_.count_terms(0, messages_.size(), total_->counts);
   return total_;
 }
 
@@ -36,7 +40,7 @@ Forwarder::Message Forwarder::write(std::size_t slot) {
   std::copy_n(last, working_.size(), working_.begin());
   Message message = list_records(slot);
   if (sum_may_be_shorter(message.bytes)) {
-    tallier_.tally(slot, slot + 1, change_);
+    sum_records(slot);
     last_sum_bytes_ = size_of(feed_.ensemble(), change_);
     if (last_sum_bytes_ < message.bytes) message = {last_sum_bytes_, true, false};
   }
@@ -68,11 +72,21 @@ Forwarder::Message Forwarder::list_records(std::size_t slot) {
   return {bytes, false, !any_leaves};
 }
 
-// The sum costs far more to work out than the list. Where the last one was twice as long as this list, it is
-// tried only now and then.
+// Records are summed only once: the total takes this node's sum as it is, and those skipped before it in one
+// go.
+void Forwarder::sum_records(std::size_t slot) {
+  change_.moments.clear();
+  tallier_.add_moments(slot, slot + 1, change_.moments);
+  tallier_.count_terms(slot, slot + 1, change_.counts);
+  tallier_.add_moments(std::exchange(slots_in_total_, slot + 1), slot, total_->moments);
+  total_->moments += change_.moments;
+}
+
+// The sum costs far more to work out than the list. Where the last one was half as long again as this list,
+// it is tried only now and then.
 bool Forwarder::sum_may_be_shorter(std::uint64_t listed) {
   constexpr std::uint32_t retry_every = 32;
-  return feed_.ensemble().counters() != 0 || last_sum_bytes_ < 2 * listed ||
+  return feed_.ensemble().counters() != 0 || 2 * last_sum_bytes_ < 3 * listed ||
          ++sums_skipped_ % retry_every == 0;
 }
 

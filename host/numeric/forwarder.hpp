@@ -33,6 +33,8 @@ class Forwarder {
   [[nodiscard]] const std::shared_ptr<const Records>& selected() const { return selected_; }
   /// What the messages are about: with windows in time, only the new records.
   [[nodiscard]] const Movement& movement() const { return movement_; }
+  /// Loaded with that movement.
+  [[nodiscard]] Tallier& tallier() { return tallier_; }
   /// One for each slot of the movement.
   [[nodiscard]] const std::vector<Message>& messages() const { return messages_; }
   /// The readings from which a node's next differences will be taken.
@@ -45,6 +47,7 @@ class Forwarder {
  private:
   Message write(std::size_t slot);
   Message list_records(std::size_t slot);
+  void sum_records(std::size_t slot);
   [[nodiscard]] bool sum_may_be_shorter(std::uint64_t listed);
 
   const Feed& feed_;
@@ -58,6 +61,7 @@ class Forwarder {
 
   std::vector<Message> messages_;
   std::shared_ptr<Tally> total_;
+  std::size_t slots_in_total_ = 0;
   Tally change_;                  // of one node
   std::vector<Decimal> last_;     // [node][field]
   std::vector<Decimal> working_;  // one node's row of it, while its message is written

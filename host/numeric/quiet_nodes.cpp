@@ -6,13 +6,14 @@
 
 namespace cbmon::numeric {
 
-QuietNodes::QuietNodes(Run& run, const Feed& feed, const Forwarder& forwarder, Budget& budget)
+QuietNodes::QuietNodes(Run& run, const Feed& feed, Forwarder& forwarder, Budget& budget)
     : run_(run),
       feed_(feed),
       forwarder_(forwarder),
       budget_(budget),
       rules_{&feed.inputs(), feed.longest_window(), run.rules.every.length, run.rules.max_age.has_value(),
-             budget.spared_overhead()} {
+             budget.spared_overhead()},
+      tallier_(feed.ensemble()) {
   for (const Feed::View& view : feed.views()) {
     views_.emplace_back();
     if (!view.window.in_records()) views_.back().in_time.emplace(view.window, std::nullopt);
@@ -27,12 +28,15 @@ void QuietNodes::observe(const Tick& tick) {
   for (View& view : views_) {
     if (view.in_time) view.in_time->advance(tick, forwarder_.selected());
     if (!chartered_) continue;
-    if (view.in_time) view.movement.set(tick.nodes, view.in_time->added(), view.in_time->expired());
-    const Movement& movement = view.in_time ? view.movement : forwarder_.movement();
+    if (view.in_time) {
+      movement_.set(tick.nodes, view.in_time->added(), view.in_time->expired());
+      tallier_.load(movement_);
+    }
+    Tallier& tallier = view.in_time ? tallier_ : forwarder_.tallier();
     view.drifts->grow(tick.nodes);
-    run_.work.updates += view.drifts->apply(movement);
+    run_.work.updates += view.drifts->apply(tallier);
     run_.clock.lap(run_.work.apply_seconds);
-    test(view, movement.nodes());
+    test(view, tallier.movement().nodes());
     run_.clock.lap(run_.work.check_seconds);
   }
   report(false);

@@ -23,7 +23,7 @@ using Charters = std::vector<std::shared_ptr<const Charter>>;  ///< one for each
 class QuietNodes {
  public:
   /// All must outlive this object. It books in `budget` what its messages tell the coordinator.
-  QuietNodes(Run& run, const Feed& feed, const Forwarder& forwarder, Budget& budget);
+  QuietNodes(Run& run, const Feed& feed, Forwarder& forwarder, Budget& budget);
 
   /// Takes the tick that the forwarder has just taken.
   void observe(const Tick& tick);
@@ -47,8 +47,7 @@ class QuietNodes {
  private:
   struct View {
     std::optional<Window> in_time;  // a window in records is the forwarder's
-    Movement movement;
-    std::optional<Drifts> drifts;  // from the first charter on
+    std::optional<Drifts> drifts;   // from the first charter on
     std::optional<Tally> news;
   };
 
@@ -59,10 +58,12 @@ class QuietNodes {
 
   Run& run_;
   const Feed& feed_;
-  const Forwarder& forwarder_;
+  Forwarder& forwarder_;
   Budget& budget_;
   Backlog::Rules rules_;
   std::deque<View> views_;
+  Movement movement_;  // of a window in time
+  Tallier tallier_;
 
   std::int64_t now_ = 0;
   bool chartered_ = false;

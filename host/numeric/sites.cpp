@@ -31,7 +31,10 @@ Sites::Sites(Run& run, const Plan& plan)
       selection_(plan.feed->selection()),
       window_(plan.window, run.rules.max_age),
       has_zone_(plan.conditions->size()) {
-  for (const Ensemble& condition : *plan.conditions) drifts_.emplace_back(condition, run.use_backend());
+  for (const Ensemble& condition : *plan.conditions) {
+    talliers_.emplace_back(condition);
+    drifts_.emplace_back(condition, run.use_backend());
+  }
 }
 
 std::uint64_t Sites::apply(const Tick& tick) {
@@ -40,9 +43,11 @@ std::uint64_t Sites::apply(const Tick& tick) {
   window_.advance(tick, selected_);
   movement_.set(tick.nodes, window_.added(), window_.expired());
   std::uint64_t updates = 0;
-  for (Drifts& drifts : drifts_) {
-    drifts.grow(tick.nodes);
-    if (window_.changed()) updates += drifts.apply(movement_);
+  for (std::size_t condition = 0; condition < drifts_.size(); ++condition) {
+    drifts_[condition].grow(tick.nodes);
+    if (!window_.changed()) continue;
+    talliers_[condition].load(movement_);
+    updates += drifts_[condition].apply(talliers_[condition]);
   }
   return updates;
 }

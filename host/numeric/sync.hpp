@@ -4,7 +4,6 @@
 // condition has a reference of its own, and so sums of its own.
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
@@ -58,7 +57,8 @@ class Sites {
   std::shared_ptr<const Records> selected_;
   Window window_;
   Movement movement_;
-  std::deque<Drifts> drifts_;
+  std::vector<Tallier> talliers_;
+  std::vector<Drifts> drifts_;
   std::vector<bool> has_zone_;
   std::vector<double> phi_;
   std::vector<Tally> read_;

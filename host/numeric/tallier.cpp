@@ -14,14 +14,12 @@ void Tallier::load(const Movement& movement) {
   expired_.load(*movement.expired().records, movement.expired().order);
 }
 
-void Tallier::tally(std::size_t first, std::size_t last, Tally& change) {
-  if (change.moments.size() == 0) change.moments = Sums(ensemble_->layout().moments().size());
-  change.moments.clear();
+void Tallier::add_moments(std::size_t first, std::size_t last, Sums& moments) const {
+  if (first == last) return;
   const std::vector<NodeRun>& in = movement_->added().runs;
   const std::vector<NodeRun>& out = movement_->expired().runs;
-  added_.add_to(change.moments, in[first].first, in[last - 1].last, 1);
-  expired_.add_to(change.moments, out[first].first, out[last - 1].last, -1);
-  count_terms(first, last, change.counts);
+  added_.add_to(moments, in[first].first, in[last - 1].last, 1);
+  expired_.add_to(moments, out[first].first, out[last - 1].last, -1);
 }
 
 void Tallier::count_terms(std::size_t first, std::size_t last, std::vector<Count>& counts) {

@@ -20,11 +20,12 @@ class Tallier {
   /// `movement` must last until the next one is loaded.
   void load(const Movement& movement);
 
-  /// The net change at the nodes of the slots [first, last).
-  void tally(std::size_t first, std::size_t last, Tally& change);
-  /// Only that of the term counters.
+  /// Adds the net change of the moments at the nodes of the slots [first, last).
+  void add_moments(std::size_t first, std::size_t last, Sums& moments) const;
+  /// Gives that of the term counters.
   void count_terms(std::size_t first, std::size_t last, std::vector<Count>& counts);
 
+  [[nodiscard]] const Movement& movement() const { return *movement_; }
   [[nodiscard]] const DigitBatch& added() const { return added_; }
   [[nodiscard]] const DigitBatch& expired() const { return expired_; }
 

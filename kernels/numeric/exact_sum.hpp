@@ -21,6 +21,7 @@ inline constexpr int digit_decimals = 12;
 inline constexpr std::int64_t digit_base = 1'000'000'000'000;
 /// The digit at place p counts multiples of 10^(12p - 6).
 inline constexpr int digit_fraction = 6;
+inline constexpr std::int64_t digit_of_one = 1'000'000;
 /// Limb l counts multiples of 10^(12l - 12), so this one counts whole units.
 inline constexpr int unit_limb = 1;
 
@@ -96,6 +97,20 @@ struct DigitsView {
   std::size_t stride = 0;  ///< from one plane to the next
 };
 
+/// The sum of the digits [first, last) where `present`. Digits are so small that long stretches fit 64 bits.
+CBMON_SHARED Limb sum_digits(const std::int64_t* digits, const std::int8_t* present, std::size_t first,
+                             std::size_t last) {
+  constexpr std::size_t stretch = std::size_t{1} << 22;
+  Limb sum = 0;
+  while (first < last) {
+    const std::size_t end = last - first < stretch ? last : first + stretch;
+    std::int64_t part = 0;
+    for (; first < end; ++first) part += digits[first] & present[first];
+    sum += part;
+  }
+  return sum;
+}
+
 /// Calls `add(limb, amount)` with the parts of `moment` over the records [first, last).
 template <class Add>
 CBMON_SHARED void sum_moment(const DigitsView& batch, Moment moment, std::size_t first, std::size_t last,
@@ -103,6 +118,13 @@ CBMON_SHARED void sum_moment(const DigitsView& batch, Moment moment, std::size_t
   const ColumnDigits a = batch.columns[moment.a];
   const ColumnDigits b = batch.columns[moment.b];
   const std::int8_t* present = batch.present + moment.presence * batch.stride;
+  if (moment.a == 0) {
+    for (int j = 0; j < b.places.count; ++j) {
+      const std::int64_t* digits = batch.digits + (b.first_plane + j) * batch.stride;
+      add(b.places.low + j, digit_of_one * sum_digits(digits, present, first, last));
+    }
+    return;
+  }
   for (int i = 0; i < a.places.count; ++i) {
     const std::int64_t* a_digits = batch.digits + (a.first_plane + i) * batch.stride;
     for (int j = 0; j < b.places.count; ++j) {
