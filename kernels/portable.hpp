@@ -7,10 +7,9 @@
 #define CBMON_SHARED inline __attribute__((always_inline))
 #endif
 
-/// Asks the host compiler to vectorise the loop that follows.
-#define CBMON_PRAGMA(text) _Pragma(#text)
+/// Goes before a short loop over lanes. GCC vectorises such a loop only if it has not unrolled it first.
 #ifdef __CUDACC__
-#define CBMON_SIMD(clauses)
+#define CBMON_LANE_LOOP
 #else
-#define CBMON_SIMD(clauses) CBMON_PRAGMA(omp simd clauses)
+#define CBMON_LANE_LOOP _Pragma("GCC unroll 1")
 #endif

@@ -19,7 +19,7 @@ struct TileShape {
   static constexpr std::uint32_t width = Executor::on_device ? 4 : tile_nodes;
   static constexpr std::uint32_t parts = tile_nodes / width;
   /// Tiles that one call tests. A GPU thread keeps its zone in registers meanwhile.
-  static constexpr std::uint32_t tiles_a_call = Executor::on_device ? 8 : 1;
+  static constexpr std::uint32_t tiles_a_call = Executor::on_device ? 8 : 4;
 
   /// The violations of a tile are one 32-bit word, of which each call writes its own part.
   using Mask = std::conditional_t<Executor::on_device, std::uint8_t, std::uint32_t>;
@@ -109,16 +109,18 @@ struct CheckStep {
   CBMON_SHARED void operator()(std::size_t tile_group, std::size_t column) const {
     const auto condition = static_cast<std::uint32_t>(column / Shape::parts);
     const auto first_lane = static_cast<std::uint32_t>(column % Shape::parts * Shape::width);
-    const PairZone zone = planes.zones[condition];
+    // A GPU thread copies the zone to registers; a CPU broadcasts each number straight from memory.
+    const std::conditional_t<Executor::on_device, PairZone, const PairZone&> zone = planes.zones[condition];
     const PairCondition counters = planes.conditions[condition];
     for (std::uint32_t i = 0; i < Shape::tiles_a_call; ++i) {
       const std::size_t slot = tile_group * Shape::tiles_a_call + i;
       if (slot >= tile_count) break;
       const PairCells<Shape::width> cells(planes, tiles[slot] * tile_nodes + first_lane, condition, counters);
+      constexpr Lanes<Shape::width> bits = lane_bits<Shape::width>();
       std::uint32_t mask = 0;
-      CBMON_SIMD(reduction(| : mask))
+      CBMON_LANE_LOOP
       for (std::uint32_t lane = 0; lane < Shape::width; ++lane) {
-        mask |= static_cast<std::uint32_t>(violates(zone, cells.drift(lane))) << lane;
+        mask |= violation_bits(zone, cells.drift(lane)) & bits.at[lane];
       }
       masks[slot * planes.condition_count * Shape::parts + column] = static_cast<typename Shape::Mask>(mask);
     }
@@ -147,7 +149,7 @@ struct SumStep {
     for (std::uint32_t tile = first; tile < last; ++tile) {
       const auto row = *reinterpret_cast<Lanes<Shape::width>*>(
           planes.count(tile * tile_nodes + first_lane, counters[item]));
-      CBMON_SIMD()
+      CBMON_LANE_LOOP
       for (std::uint32_t lane = 0; lane < Shape::width; ++lane) {
         sums.at[lane] += row.at[lane];
         nonzero.at[lane] += row.at[lane] != 0 ? 1 : 0;
@@ -183,7 +185,7 @@ struct ReplySizeStep {
     Lanes<Shape::width> bytes{};
     for (std::size_t item = first; item < last; ++item) {
       const auto row = *reinterpret_cast<Lanes<Shape::width>*>(planes.count(first_node, counters[item]));
-      CBMON_SIMD()
+      CBMON_LANE_LOOP
       for (std::uint32_t lane = 0; lane < Shape::width; ++lane) bytes.at[lane] += varint_size(row.at[lane]);
     }
     for (std::uint32_t lane = 0; lane < Shape::width; ++lane) {

@@ -74,18 +74,21 @@ CBMON_SHARED ConePoint cone_point(const PairZone& zone, const PairDrift& drift) 
           form_at(zone.v, records, a, b, both) - error};
 }
 
+/// A truth value as 32 equal bits. With `bool` among its types, GCC does not vectorise a loop over 16 lanes.
+CBMON_SHARED std::uint32_t bits_if(bool truth) { return truth ? ~0U : 0U; }
+
 /// Whether the drift is certainly inside the zone. It has no branch, root or division, and uses only
 /// operations that every back end rounds alike.
-CBMON_SHARED bool inside(const PairZone& zone, const PairDrift& drift) {
+CBMON_SHARED std::uint32_t inside_bits(const PairZone& zone, const PairDrift& drift) {
   const ConePoint point = cone_point(zone, drift);
   const float low = point.u < point.v ? point.u : point.v;
-  const float high = point.u < point.v ? point.v : point.u;
+  const float high = point.v < point.u ? point.u : point.v;
   const float edge = zone.t * zone.t * high;
-  const bool in_round_part = (low > 0) & (point.s * fabsf(point.s) < low * high);
-  const bool in_flat_part = (low <= edge) & (2 * zone.t * point.s < low + edge);
-  const bool above_floors = (drift.a >= zone.floor_a) & (drift.b >= zone.floor_b) &
-                            (drift.records - drift.a >= zone.floor_not_a) &
-                            (drift.records - drift.b >= zone.floor_not_b);
+  const std::uint32_t in_round_part = bits_if(low > 0) & bits_if(point.s * fabsf(point.s) < low * high);
+  const std::uint32_t in_flat_part = bits_if(low <= edge) & bits_if(2 * zone.t * point.s < low + edge);
+  const std::uint32_t above_floors = bits_if(drift.a >= zone.floor_a) & bits_if(drift.b >= zone.floor_b) &
+                                     bits_if(drift.records - drift.a >= zone.floor_not_a) &
+                                     bits_if(drift.records - drift.b >= zone.floor_not_b);
   return (in_round_part | in_flat_part) & above_floors;
 }
 
@@ -100,9 +103,11 @@ CBMON_SHARED double cone_value(double s, double u, double v, double t) {
 
 /// A node that has not drifted never reports. So where no zone exists, as at an exact tie, an empty
 /// zone makes the nodes report every change.
-CBMON_SHARED bool violates(const PairZone& zone, const PairDrift& drift) {
-  const bool drifted = (drift.records | drift.a | drift.b | drift.both) != 0;
-  return drifted & !inside(zone, drift);
+CBMON_SHARED std::uint32_t violation_bits(const PairZone& zone, const PairDrift& drift) {
+  return bits_if((drift.records | drift.a | drift.b | drift.both) != 0) & ~inside_bits(zone, drift);
 }
+
+CBMON_SHARED bool inside(const PairZone& zone, const PairDrift& drift) { return inside_bits(zone, drift) != 0; }
+CBMON_SHARED bool violates(const PairZone& zone, const PairDrift& drift) { return violation_bits(zone, drift) != 0; }
 
 }  // namespace cbmon
