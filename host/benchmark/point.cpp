@@ -103,11 +103,12 @@ std::vector<Point> measure(const Workload& workload, const PointSettings& settin
   return points;
 }
 
-std::vector<Point> measure(const RuleSet& rules, const std::vector<Records>& input, std::uint32_t deal_nodes,
+std::vector<Point> measure(const RuleSet& rules, const LoadedInput& input, std::uint32_t deal_nodes,
                            const PointSettings& settings) {
   const auto run = [&](Backend backend, Protocol protocol) {
-    auto trial = std::make_unique<Trial>(rules, MonitorOptions{backend, protocol, deal_nodes});
-    for (const Records& records : input) trial->push(records);
+    auto trial =
+        std::make_unique<Trial>(rules, MonitorOptions{backend, protocol, deal_nodes, false, input.spelling});
+    for (const Records& records : input.batches) trial->push(records);
     trial->finish();
     return trial;
   };

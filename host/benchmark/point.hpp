@@ -6,6 +6,7 @@
 
 #include "host/benchmark/trial.hpp"
 #include "host/benchmark/workload.hpp"
+#include "host/run/load_input.hpp"
 
 namespace cbmon {
 
@@ -35,7 +36,7 @@ struct PointSettings {
 [[nodiscard]] std::vector<Point> measure(const Workload& workload, const PointSettings& settings);
 
 /// Checks a whole run over these records, and then times more of them. `deal_nodes` may be 0.
-[[nodiscard]] std::vector<Point> measure(const RuleSet& rules, const std::vector<Records>& input,
+[[nodiscard]] std::vector<Point> measure(const RuleSet& rules, const LoadedInput& input,
                                          std::uint32_t deal_nodes, const PointSettings& settings);
 
 }  // namespace cbmon

@@ -101,7 +101,7 @@ Sweep sweep_generated(const SweepOptions& options) {
   return sweep;
 }
 
-Sweep sweep_input(const RuleSet& rules, const std::vector<Records>& input, const SweepOptions& options) {
+Sweep sweep_input(const RuleSet& rules, const LoadedInput& input, const SweepOptions& options) {
   Sweep sweep = begin(options);
   PointSettings settings{{}, options.protocol, options.repeats};
   for (const Machine& machine : sweep.machines) settings.backends.push_back(machine.backend);

@@ -41,8 +41,6 @@ struct Sweep {
 
 [[nodiscard]] Sweep sweep_generated(const SweepOptions& options);
 
-/// `input` is a user's records in time order, already parsed.
-[[nodiscard]] Sweep sweep_input(const RuleSet& rules, const std::vector<Records>& input,
-                                const SweepOptions& options);
+[[nodiscard]] Sweep sweep_input(const RuleSet& rules, const LoadedInput& input, const SweepOptions& options);
 
 }  // namespace cbmon

@@ -47,7 +47,7 @@ ExitStatus bench(BenchArguments& arguments) {
     }
     input = load_input(rules, arguments.inputs, !arguments.sweep.nodes.empty());
     std::fputs(summarize_input(input.summary).c_str(), stderr);
-    sweep = sweep_input(rules, input.batches, arguments.sweep);
+    sweep = sweep_input(rules, input, arguments.sweep);
   });
   if (!arguments.json_path.empty()) write_result_file(arguments.json_path, sweep_json(sweep));
   write_all(stdout, sweep_table(sweep));
@@ -63,20 +63,18 @@ Command add_bench(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("bench", "Time the engine over many sizes, CPU beside GPU");
   const auto arguments = std::make_shared<BenchArguments>();
   SweepOptions& sweep = arguments->sweep;
-  const auto list = [](CLI::Option* option) {
-    return option->delimiter(',')->allow_extra_args(false)->option_text("LIST");
-  };
   add_inputs(command, arguments->inputs, false);
   CLI::Option* rules =
       command
           .add_option("-r,--rules", arguments->rules_path, "Time these rules on INPUT (a generated stream)")
           ->option_text("FILE");
-  list(command.add_option("--nodes", sweep.nodes, "Numbers of nodes (10,256,4096,65536)"))
+  as_list(command.add_option("--nodes", sweep.nodes, "Numbers of nodes (10,256,4096,65536)"))
       ->check(CLI::Range(1U, max_nodes));
-  list(command.add_option("--pairs", sweep.pairs, "Numbers of keyword pairs (1000,65536,1000000)"))
+  as_list(command.add_option("--pairs", sweep.pairs, "Numbers of keyword pairs (1000,65536,1000000)"))
       ->check(CLI::Range(std::uint64_t{1}, max_conditions))
       ->excludes(rules);
-  list(command.add_option("--backends", arguments->backends, "cpu, cuda (the CPU, and the GPU if usable)"));
+  as_list(
+      command.add_option("--backends", arguments->backends, "cpu, cuda (the CPU, and the GPU if usable)"));
   add_threads_option(command, arguments->threads);
   add_protocol_option(command, sweep.protocol);
   command.add_option("--seed", sweep.seed, "Of the generated stream (1)")->option_text("S");

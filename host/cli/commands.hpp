@@ -5,7 +5,8 @@
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace cbmon {
 
@@ -21,6 +22,7 @@ struct Command {
 Command add_run(CLI::App& program);
 Command add_check(CLI::App& program);
 Command add_generate(CLI::App& program);
+Command add_compare(CLI::App& program);
 Command add_bench(CLI::App& program);
 
 }  // namespace cbmon

@@ -95,12 +95,18 @@ void add_threads_option(CLI::App& command, int& threads) {
       ->option_text("N");
 }
 
-void add_machine_options(CLI::App& command, RunOptions& options) {
-  const auto set_backend = [&options](const std::string& name) {
-    options.monitor.backend = backend_named(name);
-  };
+void add_backend_option(CLI::App& command, Backend& backend) {
+  const auto set_backend = [&backend](const std::string& name) { backend = backend_named(name); };
   command.add_option_function<std::string>("--backend", set_backend, "auto, cpu or cuda (auto)")
       ->option_text("NAME");
+}
+
+CLI::Option* as_list(CLI::Option* option) {
+  return option->delimiter(',')->allow_extra_args(false)->option_text("LIST");
+}
+
+void add_machine_options(CLI::App& command, RunOptions& options) {
+  add_backend_option(command, options.monitor.backend);
   add_threads_option(command, options.threads);
   command
       .add_option("--nodes", options.monitor.deal_nodes,
@@ -110,8 +116,11 @@ void add_machine_options(CLI::App& command, RunOptions& options) {
 }
 
 void add_protocol_option(CLI::App& command, Protocol& protocol) {
-  const auto set_protocol = [&protocol](const std::string& name) { protocol = protocol_named(name); };
-  const std::string help = fmt::format("{} ({})", fmt::join(protocol_names, ", "), name_of(protocol));
+  const auto set_protocol = [&protocol](const std::string& name) {
+    protocol = protocol_named(name, exact_protocols.size());
+  };
+  const std::string help = fmt::format(
+      "{} ({})", fmt::join(std::span(protocol_names).first(exact_protocols.size()), ", "), name_of(protocol));
   command.add_option_function<std::string>("--protocol", set_protocol, help)->option_text("NAME");
 }
 
@@ -130,8 +139,9 @@ Backend backend_named(const std::string& name) {
   return backends[index_named(name, {"auto", "cpu", "cuda", "gpu"}, "back end")];
 }
 
-Protocol protocol_named(const std::string& name) {
-  return static_cast<Protocol>(index_named(name, {protocol_names.begin(), protocol_names.end()}, "protocol"));
+Protocol protocol_named(const std::string& name, std::size_t offered) {
+  return static_cast<Protocol>(
+      index_named(name, {protocol_names.begin(), protocol_names.begin() + offered}, "protocol"));
 }
 
 }  // namespace cbmon

@@ -26,6 +26,10 @@ class RulesOptions {
 
 /// `INPUT...`
 void add_inputs(CLI::App& command, std::vector<std::string>& inputs, bool required = true);
+/// Makes an option take a list with commas.
+CLI::Option* as_list(CLI::Option* option);
+/// `--backend`
+void add_backend_option(CLI::App& command, Backend& backend);
 /// `--threads`
 void add_threads_option(CLI::App& command, int& threads);
 /// `--backend`, `--threads` and `--nodes`
@@ -40,6 +44,7 @@ void check_result_files(const std::vector<std::string>& paths, std::vector<std::
 
 // These throw UsageError with the names that exist.
 Backend backend_named(const std::string& name);
-Protocol protocol_named(const std::string& name);
+/// Among the first `offered` of `protocol_names`.
+Protocol protocol_named(const std::string& name, std::size_t offered);
 
 }  // namespace cbmon

@@ -1,10 +1,12 @@
 #include "host/engine/monitor.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <tuple>
 
 #include "host/engine/backend_choice.hpp"
 #include "host/engine/groups.hpp"
+#include "host/engine/naive_meter.hpp"
 #include "host/engine/ticker.hpp"
 #include "kernels/probe.hpp"
 
@@ -15,10 +17,15 @@ class Monitor::Engine final : public Ticker::Listener {
   Engine(const RuleSet& rules, const MonitorOptions& options, AlertSink sink)
       : run_(rules),
         sink_(std::move(sink)),
+        protocol_(options.protocol),
         after_tick_(options.after_tick),
         ticker_(rules.every, options.deal_nodes, *this),
         seen_(rules.schema.keywords.size()) {
-    run_.protocol = options.protocol;
+    if (protocol_ == Protocol::periodic)
+      throw std::invalid_argument("`periodic` is `forward` with longer ticks");
+    run_.protocol = protocol_ == Protocol::naive ? Protocol::forward : protocol_;
+    run_.spelling = options.spelling;
+    if (protocol_ == Protocol::naive) naive_.emplace(run_);
     run_.backend = choose_backend(rules, options);
     run_.measure_forward = options.measure_forward;
     run_.warm_up_until = options.warm_up_until;
@@ -36,6 +43,7 @@ class Monitor::Engine final : public Ticker::Listener {
     run_.traffic.set_nodes(tick.nodes);
     run_.forward_traffic.set_nodes(tick.nodes);
     run_.now = tick.at;
+    if (naive_) naive_->observe(tick);
     const auto start = run_.clock.start();
     for (const auto& group : groups_) group->observe(tick);
     run_.forward_traffic.end_round();
@@ -47,8 +55,8 @@ class Monitor::Engine final : public Ticker::Listener {
     }
     if (!run_.changes.empty()) emit();
     if (after_tick_) {
-      after_tick_(
-          {tick.at, run_.clock.last_lap_since(start), run_.traffic.bytes(), run_.forward_traffic.bytes()});
+      after_tick_({tick.at, run_.clock.last_lap_since(start), sent().bytes(), run_.forward_traffic.bytes(),
+                   run_.work});
     }
   }
 
@@ -61,6 +69,8 @@ class Monitor::Engine final : public Ticker::Listener {
   [[nodiscard]] MonitorStats stats() const;
 
  private:
+  [[nodiscard]] const Traffic& sent() const { return naive_ ? naive_->traffic() : run_.traffic; }
+
   bool coordinate(const Tick& tick) {
     bool spoke = false;
     for (const auto& group : groups_) spoke = group->coordinate(tick) || spoke;
@@ -91,6 +101,8 @@ class Monitor::Engine final : public Ticker::Listener {
 
   Run run_;
   AlertSink sink_;
+  Protocol protocol_;
+  std::optional<NaiveMeter> naive_;
   std::function<void(const TickReport&)> after_tick_;
   Ticker ticker_;
   Groups groups_;
@@ -105,18 +117,19 @@ MonitorStats Monitor::Engine::stats() const {
   MonitorStats stats;
   stats.backend = run_.backend_used ? run_.backend : Backend::cpu;
   stats.device = describe(stats.backend).name;
-  stats.protocol = run_.protocol;
+  stats.protocol = protocol_;
   stats.records = ticker_.records();
   stats.nodes = ticker_.nodes();
   stats.conditions = run_.rules.conditions();
   stats.ticks = ticker_.ticks();
   stats.fired = fired_;
   stats.resolved = resolved_;
-  stats.messages = run_.traffic.messages();
-  stats.bytes = run_.traffic.bytes();
+  stats.messages = sent().messages();
+  stats.bytes = sent().bytes();
   stats.heartbeats = ticker_.node_ticks() - speakers_;
   stats.forward_messages = run_.forward_traffic.messages();
   stats.forward_bytes = run_.forward_traffic.bytes();
+  stats.node_bytes = sent().node_bytes();
   stats.work = run_.work;
   for (std::uint32_t keyword = 0; keyword < seen_.size(); ++keyword) {
     if (seen_[keyword] == 0) stats.unseen_keywords.push_back(keyword);

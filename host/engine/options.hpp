@@ -3,17 +3,19 @@
 #include <cstdint>
 #include <functional>
 
+#include "host/core/spelling.hpp"
 #include "host/protocol/protocol.hpp"
 #include "kernels/backend.hpp"
 
 namespace cbmon {
 
-/// A tick that has just been decided, and the traffic up to and including it.
+/// A tick that has just been decided, and the traffic and work up to and including it.
 struct TickReport {
   std::int64_t at = 0;
   double seconds = 0;
   std::uint64_t bytes = 0;
   std::uint64_t forward_bytes = 0;
+  Work work;
 };
 
 struct MonitorOptions {
@@ -21,6 +23,7 @@ struct MonitorOptions {
   Protocol protocol = Protocol::automatic;
   std::uint32_t deal_nodes = 0;  ///< if not 0, ignore Records::node and deal round-robin to this many
   bool measure_forward = true;   ///< also work out MonitorStats::forward_bytes
+  Spelling spelling = nullptr;   ///< needed by `all_pairs()` without a list
 
   /// For benchmarks: a protocol may leave the ticks before this one undecided, and only fill its windows.
   std::int64_t warm_up_until = INT64_MIN;

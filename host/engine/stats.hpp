@@ -26,6 +26,7 @@ struct MonitorStats {
   std::uint64_t heartbeats = 0;  ///< "tick done" signals that a real network would add
   std::uint64_t forward_messages = 0;
   std::uint64_t forward_bytes = 0;
+  std::vector<std::uint64_t> node_bytes;  ///< that each node sent and received
 
   Work work;
 

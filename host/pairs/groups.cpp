@@ -2,10 +2,32 @@
 
 #include "host/pairs/defined_watch.hpp"
 #include "host/pairs/forward_group.hpp"
+#include "host/pairs/host_sites.hpp"
 #include "host/pairs/judge.hpp"
-#include "host/protocol/sync_group.hpp"
+#include "host/protocol/fgm_group.hpp"
 
 namespace cbmon {
+namespace {
+
+void add_view_groups(Run& run, const std::shared_ptr<const PairFeed>& feed, Groups& groups) {
+  for (const PairView& view : feed->views) {
+    const PairPlan plan{feed, &view};
+    if (run.protocol == Protocol::cb || run.protocol == Protocol::cb_lazy) {
+      groups.push_back(std::make_unique<SyncGroup<PairSites, PairJudge>>(run, plan));
+    } else if (run.protocol == Protocol::fgm) {
+      groups.push_back(std::make_unique<FgmGroup<HostPairSites, PairJudge>>(run, plan));
+    } else if (tests_every_cell(run.protocol)) {
+      groups.push_back(std::make_unique<SyncGroup<HostPairSites, PairJudge>>(run, plan));
+    }
+    groups.push_back(std::make_unique<DefinedWatch>(run, plan));
+  }
+}
+
+}  // namespace
+
+void add_pair_syncs(Run& run, const std::vector<std::size_t>& rules, Groups& groups) {
+  for (const auto& feed : plan_feeds(run.rules, rules)) add_view_groups(run, feed, groups);
+}
 
 void add_pair_groups(Run& run, const std::vector<std::size_t>& rules, MakeAutoGroup make_auto,
                      Groups& groups) {
@@ -16,11 +38,7 @@ void add_pair_groups(Run& run, const std::vector<std::size_t>& rules, MakeAutoGr
     } else if (forwards || run.measure_forward) {
       groups.push_back(std::make_unique<PairForwardGroup>(run, feed, !forwards));
     }
-    for (const PairView& view : feed->views) {
-      const PairPlan plan{feed, &view};
-      if (!forwards) groups.push_back(std::make_unique<SyncGroup<PairSites, PairJudge>>(run, plan));
-      groups.push_back(std::make_unique<DefinedWatch>(run, plan));
-    }
+    add_view_groups(run, feed, groups);
   }
 }
 

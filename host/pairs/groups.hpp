@@ -14,4 +14,7 @@ using MakeAutoGroup = std::unique_ptr<Group> (*)(Run& run, const std::shared_ptr
 void add_pair_groups(Run& run, const std::vector<std::size_t>& rules, MakeAutoGroup make_auto,
                      Groups& groups);
 
+/// The same for a protocol that tests every cell, but without measuring `forward`.
+void add_pair_syncs(Run& run, const std::vector<std::size_t>& rules, Groups& groups);
+
 }  // namespace cbmon

@@ -25,16 +25,6 @@ void for_each_pair(const PairSet& set, const std::vector<std::uint32_t>& feed_ke
   }
 }
 
-std::vector<std::uint32_t> keywords_of(const RuleSet& rules, const std::vector<std::size_t>& members) {
-  std::vector<std::uint32_t> keywords;
-  for (const std::size_t member : members) {
-    for (const Keyword& keyword : pairs_of(rules.rules[member]).keywords) keywords.push_back(keyword.id);
-  }
-  std::sort(keywords.begin(), keywords.end());
-  keywords.erase(std::unique(keywords.begin(), keywords.end()), keywords.end());
-  return keywords;
-}
-
 PairView& view_for(const Rule& rule, std::vector<PairView>& views) {
   const Time before = rule.unless_before ? rule.unless_before->window : 0;
   for (PairView& view : views) {
@@ -83,17 +73,34 @@ bool PairView::counts_nodes() const {
                      [](const PairRule& entry) { return entry.rule->min_nodes != 0; });
 }
 
-std::vector<std::shared_ptr<const PairFeed>> plan_feeds(const RuleSet& rules,
-                                                        const std::vector<std::size_t>& chosen) {
+std::vector<std::uint32_t> keywords_of(const RuleSet& rules, const std::vector<std::size_t>& members) {
+  std::vector<std::uint32_t> keywords;
+  for (const std::size_t member : members) {
+    for (const Keyword& keyword : pairs_of(rules.rules[member]).keywords) keywords.push_back(keyword.id);
+  }
+  std::sort(keywords.begin(), keywords.end());
+  keywords.erase(std::unique(keywords.begin(), keywords.end()), keywords.end());
+  return keywords;
+}
+
+std::vector<std::vector<std::size_t>> share_streams(const RuleSet& rules,
+                                                    const std::vector<std::size_t>& chosen) {
   std::map<std::pair<std::optional<std::uint32_t>, std::int64_t>, std::vector<std::size_t>> members;
   for (const std::size_t index : chosen) {
     const Rule& rule = rules.rules[index];
     members[{rule.where, rule.window.in_records() ? rule.window.length : 0}].push_back(index);
   }
+  std::vector<std::vector<std::size_t>> streams;
+  streams.reserve(members.size());
+  for (auto& entry : members) streams.push_back(std::move(entry.second));
+  return streams;
+}
+
+std::vector<std::shared_ptr<const PairFeed>> plan_feeds(const RuleSet& rules,
+                                                        const std::vector<std::size_t>& chosen) {
   std::vector<std::shared_ptr<const PairFeed>> feeds;
-  feeds.reserve(members.size());
-  for (const auto& entry : members)
-    feeds.push_back(std::make_shared<PairFeed>(plan_feed(rules, entry.second)));
+  for (const auto& members : share_streams(rules, chosen))
+    feeds.push_back(std::make_shared<PairFeed>(plan_feed(rules, members)));
   return feeds;
 }
 

@@ -30,6 +30,7 @@ class PairSites {
   PairSites(Run& run, const PairPlan& plan);
 
   std::uint64_t apply(const Tick& tick);
+  [[nodiscard]] std::span<const std::uint32_t> changed_nodes() const { return now_.bank->changed_nodes(); }
   std::uint64_t check(std::vector<Cell>& violations) { return now_.bank->check(violations); }
 
   void read_drifts(std::span<const Cell> cells, std::vector<PairDrift>& drifts) const;
@@ -45,6 +46,11 @@ class PairSites {
   void install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references);
 
   [[nodiscard]] Time next_event() const;
+
+ protected:
+  [[nodiscard]] std::uint32_t nodes() const { return nodes_; }
+  /// Those of the last `install`.
+  [[nodiscard]] const std::vector<PairZone>& last_zones() const { return zones_; }
 
  private:
   /// The nodes' counts over one period.

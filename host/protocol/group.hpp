@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/alerts/alert.hpp"
+#include "host/core/spelling.hpp"
 #include "host/protocol/protocol.hpp"
 #include "host/rules/rules.hpp"
 #include "host/window/tick.hpp"
@@ -53,6 +54,7 @@ struct Run {
   }
 
   const RuleSet& rules;
+  Spelling spelling;
   Protocol protocol = Protocol::automatic;
   Backend backend = Backend::cpu;
   bool backend_used = false;  ///< forwarding nodes keep no statistics, and so need no bank

@@ -6,14 +6,27 @@
 
 namespace cbmon {
 
-enum class Protocol : std::uint8_t { automatic, cb, cb_lazy, forward };
+enum class Protocol : std::uint8_t {
+  automatic,
+  cb,
+  cb_lazy,
+  fgm,
+  forward,
+  naive,
+  // Only for comparison.
+  cb_paper,  ///< `cb` with the zones as published
+  gm,        ///< `cb` with covering spheres
+  rlv,       ///< `cb` where a node tests the function itself, which can miss alerts
+  periodic,  ///< `forward` at longer ticks, which `compare` arranges
+};
 
 /// The names that users type, indexed by Protocol.
-inline constexpr std::array<std::string_view, 4> protocol_names{"auto", "cb", "cb-lazy", "forward"};
+inline constexpr std::array<std::string_view, 10> protocol_names{
+    "auto", "cb", "cb-lazy", "fgm", "forward", "naive", "cb-paper", "gm", "rlv", "periodic"};
 
-/// Those that always give the alerts of a central computation.
-inline constexpr std::array exact_protocols{Protocol::automatic, Protocol::cb, Protocol::cb_lazy,
-                                            Protocol::forward};
+/// Those that `run` offers. They always give the alerts of a central computation.
+inline constexpr std::array exact_protocols{Protocol::automatic, Protocol::cb,      Protocol::cb_lazy,
+                                            Protocol::fgm,       Protocol::forward, Protocol::naive};
 
 constexpr std::string_view name_of(Protocol protocol) {
   return protocol_names[static_cast<std::size_t>(protocol)];
@@ -21,7 +34,8 @@ constexpr std::string_view name_of(Protocol protocol) {
 
 /// Whether each node tests each condition, which takes a bank of nodes x conditions cells.
 constexpr bool tests_every_cell(Protocol protocol) {
-  return protocol != Protocol::forward && protocol != Protocol::automatic;
+  return protocol != Protocol::automatic && protocol != Protocol::forward && protocol != Protocol::naive &&
+         protocol != Protocol::periodic;
 }
 
 /// What the nodes and the coordinator did, and the seconds that it took.

@@ -33,8 +33,9 @@ class SyncCoordinator {
   [[nodiscard]] bool balancing() const { return balancer_.has_value(); }
 
   /// Takes a tick's first reports, or the answers to its last orders. It is done with the tick once it
-  /// has given orders that ask for nothing.
-  void step(const Tick& tick, const Reports<Judge>& reports, Orders<Judge>& orders) {
+  /// has given orders that ask for nothing. `exhausted` are synced as if they had been violated.
+  void step(const Tick& tick, const Reports<Judge>& reports, std::span<const std::uint32_t> exhausted,
+            Orders<Judge>& orders) {
     const bool gathered = !orders.gather.empty();
     const bool polled = !orders.poll.empty();
     orders.clear();
@@ -44,6 +45,7 @@ class SyncCoordinator {
       balancer_->absorb(reports.drifts);
     } else {
       begin(tick, reports);
+      for (const std::uint32_t condition : exhausted) want(condition, Cause::violation);
     }
     if (balancer_) {
       balancer_->step(judge_, nodes_, orders.gather,

@@ -23,7 +23,7 @@ namespace cbmon {
 ///   install(conditions, references)    builds the zones, and zeroes the drifts
 ///   next_event()
 template <class Sites, class Judge>
-class SyncGroup final : public Group {
+class SyncGroup : public Group {
  public:
   /// Sites and Judge are both made from `run` and `plan`.
   template <class Plan>
@@ -39,7 +39,7 @@ class SyncGroup final : public Group {
     if (tick.at < run_.warm_up_until) return;
 
     reports_.violations.clear();
-    if (tick.nodes == reports_.nodes) run_.work.checks += sites_.check(reports_.violations);
+    if (tick.nodes == reports_.nodes) test_nodes();
     // A new node only says hello, since every condition is then synced anyway.
     for (; reports_.nodes < tick.nodes; ++reports_.nodes) run_.traffic.add_section(reports_.nodes, 0);
     run_.clock.lap(run_.work.check_seconds);
@@ -50,7 +50,8 @@ class SyncGroup final : public Group {
 
   bool coordinate(const Tick& tick) override {
     if (!waiting_) return false;
-    coordinator_.step(tick, reports_, orders_);
+    coordinator_.step(tick, reports_, exhausted_, orders_);
+    exhausted_.clear();
     waiting_ = !orders_.gather.empty() || !orders_.poll.empty();
     if (orders_.empty()) return false;
     charge_orders();
@@ -69,6 +70,19 @@ class SyncGroup final : public Group {
   [[nodiscard]] Time next_event() const override {
     return std::min(sites_.next_event(), judge_.next_event());
   }
+
+ protected:
+  virtual void test_nodes() { run_.work.checks += sites_.check(reports_.violations); }
+
+  Run& run_;
+  Sites sites_;
+  Judge judge_;
+  SyncCoordinator<Judge> coordinator_;
+  Reports<Judge> reports_;
+  Orders<Judge> orders_;
+  CellLists lists_;
+  bool waiting_ = false;                  ///< whether the coordinator has reports to read
+  std::vector<std::uint32_t> exhausted_;  ///< conditions that the coordinator knows to need a sync
 
  private:
   void report_violations() {
@@ -100,15 +114,6 @@ class SyncGroup final : public Group {
                                        sites_.reference_bytes(orders_.references));
     }
   }
-
-  Run& run_;
-  Sites sites_;
-  Judge judge_;
-  SyncCoordinator<Judge> coordinator_;
-  Reports<Judge> reports_;
-  Orders<Judge> orders_;
-  CellLists lists_;
-  bool waiting_ = false;  ///< whether the coordinator has reports to read
 };
 
 }  // namespace cbmon

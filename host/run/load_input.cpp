@@ -5,11 +5,12 @@ namespace cbmon {
 LoadedInput load_input(const RuleSet& rules, const std::vector<std::string>& paths, bool ignore_node) {
   ReaderOptions options;
   options.ignore_node = ignore_node;
-  Reader reader(rules.schema, paths, options);
+  const auto reader = std::make_shared<Reader>(rules.schema, paths, options);
   LoadedInput input;
-  reader.read([&](const Records& records) { input.batches.push_back(records); },
-              [&] { input.batches.clear(); });
-  input.summary = reader.summary();
+  reader->read([&](const Records& records) { input.batches.push_back(records); },
+               [&] { input.batches.clear(); });
+  input.summary = reader->summary();
+  input.spelling = [reader](std::uint32_t word) { return reader->word(word); };
   return input;
 }
 

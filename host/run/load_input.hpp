@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "host/core/spelling.hpp"
 #include "host/input/reader.hpp"
 #include "host/rules/rules.hpp"
 
@@ -12,6 +13,7 @@ namespace cbmon {
 struct LoadedInput {
   std::vector<Records> batches;
   ReadSummary summary;
+  Spelling spelling;
 };
 
 /// Throws UsageError as a Reader does.

@@ -13,7 +13,9 @@ void monitor_input(const RuleSet& rules, const RunOptions& options, const AlertH
   ReaderOptions reader_options = options.reader;
   reader_options.ignore_node = result.nodes_dealt;
   Reader reader(rules.schema, options.inputs, reader_options);
-  std::optional<Monitor> monitor(std::in_place, rules, options.monitor, alerts.add);
+  MonitorOptions monitor_options = options.monitor;
+  monitor_options.spelling = [&](std::uint32_t word) { return reader.word(word); };
+  std::optional<Monitor> monitor(std::in_place, rules, monitor_options, alerts.add);
 
   const auto push = [&](const Records& records) {
     result.monitor_seconds += seconds_of([&] { monitor->push(records); });
@@ -21,7 +23,7 @@ void monitor_input(const RuleSet& rules, const RunOptions& options, const AlertH
   };
   const auto restart = [&] {
     alerts.discard();
-    monitor.emplace(rules, options.monitor, alerts.add);
+    monitor.emplace(rules, monitor_options, alerts.add);
   };
   reader.read(push, restart);
   result.monitor_seconds += seconds_of([&] { monitor->finish(); });

@@ -1,5 +1,7 @@
 #include "host/window/selection.hpp"
 
+#include <numeric>
+
 namespace cbmon {
 
 void recycle(std::shared_ptr<Records>& records) {
@@ -19,6 +21,14 @@ void recycle(std::shared_ptr<Records>& records) {
 void Selection::keep_keywords(const std::vector<std::uint32_t>& keywords) {
   new_id_.emplace(keywords.empty() ? 0 : keywords.back() + 1, dropped);
   for (std::uint32_t id = 0; id < keywords.size(); ++id) (*new_id_)[keywords[id]] = id;
+}
+
+void Selection::drop_keywords(const std::vector<std::uint32_t>& keywords) {
+  if (keywords.empty()) return;
+  keeps_later_ids_ = true;
+  new_id_.emplace(keywords.back() + 1);
+  std::iota(new_id_->begin(), new_id_->end(), 0U);
+  for (const std::uint32_t keyword : keywords) (*new_id_)[keyword] = dropped;
 }
 
 std::shared_ptr<const Records> Selection::apply(const std::shared_ptr<const Records>& all) {
@@ -41,7 +51,7 @@ void Selection::renumber(Records& records) const {
   for (std::size_t record = 1; record <= records.size(); ++record) {
     for (; read < records.word_start[record]; ++read) {
       const std::uint32_t word = records.words[read];
-      const std::uint32_t id = word < new_id.size() ? new_id[word] : dropped;
+      const std::uint32_t id = word < new_id.size() ? new_id[word] : keeps_later_ids_ ? word : dropped;
       records.words[kept] = id;
       kept += id != dropped ? 1 : 0;
     }

@@ -18,6 +18,9 @@ class Selection {
   /// Also keeps only these keywords, which must ascend, and renumbers them from 0.
   void keep_keywords(const std::vector<std::uint32_t>& keywords);
 
+  /// Instead keeps all keywords but these, under their own ids.
+  void drop_keywords(const std::vector<std::uint32_t>& keywords);
+
   /// The selected records: `all` itself if nothing is to be left out.
   [[nodiscard]] std::shared_ptr<const Records> apply(const std::shared_ptr<const Records>& all);
 
@@ -28,6 +31,7 @@ class Selection {
 
   std::optional<std::uint32_t> where_;
   std::optional<std::vector<std::uint32_t>> new_id_;
+  bool keeps_later_ids_ = false;  ///< those past `new_id_`
   std::shared_ptr<Records> selected_;
 };
 

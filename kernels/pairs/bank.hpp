@@ -47,6 +47,9 @@ class PairBank {
   /// std::overflow_error if a node would hold more than `max_node_records`.
   virtual std::uint64_t apply(const KeywordBatch& added, const KeywordBatch& expired) = 0;
 
+  /// The nodes that the last `apply` changed.
+  [[nodiscard]] virtual std::span<const std::uint32_t> changed_nodes() const = 0;
+
   /// Tests every condition at each node that the last `apply` changed, and returns the number of those
   /// tests. Each node's violations come in ascending order of condition.
   virtual std::uint64_t check(std::vector<Cell>& violations) = 0;

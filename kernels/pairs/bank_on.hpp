@@ -69,6 +69,8 @@ class PairBankOn final : public PairBank {
     return std::reduce(updates_.begin(), updates_.end());
   }
 
+  [[nodiscard]] std::span<const std::uint32_t> changed_nodes() const override { return changed_.nodes(); }
+
   std::uint64_t check(std::vector<Cell>& violations) override {
     violations.clear();
     const std::vector<std::uint32_t>& tiles = changed_.tiles();
@@ -88,7 +90,7 @@ class PairBankOn final : public PairBank {
             {hit.index % conditions, first_node + Shape::lane_of_bit(std::countr_zero(bits))});
       }
     }
-    return changed_.count() * conditions;
+    return changed_.nodes().size() * conditions;
   }
 
   void sum(std::span<const std::uint32_t> counters, CounterSums& sums) override {

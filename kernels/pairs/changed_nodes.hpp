@@ -14,7 +14,7 @@ class ChangedNodes {
   /// Starts a tick with the nodes of its records. Throws std::overflow_error if one gets too many.
   void mark(std::span<const std::uint32_t> added, std::span<const std::uint32_t> expired);
 
-  [[nodiscard]] std::size_t count() const { return nodes_.size(); }
+  [[nodiscard]] const std::vector<std::uint32_t>& nodes() const { return nodes_; }
   /// The tiles that hold a changed node, ascending.
   [[nodiscard]] const std::vector<std::uint32_t>& tiles() const { return tiles_; }
 

@@ -107,7 +107,11 @@ CBMON_SHARED std::uint32_t violation_bits(const PairZone& zone, const PairDrift&
   return bits_if((drift.records | drift.a | drift.b | drift.both) != 0) & ~inside_bits(zone, drift);
 }
 
-CBMON_SHARED bool inside(const PairZone& zone, const PairDrift& drift) { return inside_bits(zone, drift) != 0; }
-CBMON_SHARED bool violates(const PairZone& zone, const PairDrift& drift) { return violation_bits(zone, drift) != 0; }
+CBMON_SHARED bool inside(const PairZone& zone, const PairDrift& drift) {
+  return inside_bits(zone, drift) != 0;
+}
+CBMON_SHARED bool violates(const PairZone& zone, const PairDrift& drift) {
+  return violation_bits(zone, drift) != 0;
+}
 
 }  // namespace cbmon

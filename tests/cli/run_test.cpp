@@ -58,7 +58,8 @@ TEST_F(Command, OnlyThePooledRuleFires) {
 TEST_F(Command, AlertsDoNotDependOnProtocolThreadsOrNodes) {
   const Outcome usual = run(xserver);
   EXPECT_THAT(usual.out, HasSubstr(R"("state":"firing","labels":{"a":"logind","b":"systemd"})"));
-  for (const std::string_view protocol : protocol_names) {
+  for (const Protocol each : exact_protocols) {
+    const std::string_view protocol = name_of(each);
     EXPECT_EQ(run(xserver + "--threads 3 --protocol " + std::string(protocol)).out, usual.out) << protocol;
   }
   const Outcome dealt = run(xserver + "--nodes 7 --threads 1 --backend cpu");

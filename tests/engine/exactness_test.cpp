@@ -81,6 +81,26 @@ TEST(Exactness, ZonesKeepNodesSilentAndMissNoCrossing) {
   }
 }
 
+TEST(Exactness, ThePublishedZonesAreSoundToo) {
+  for (std::uint32_t seed = 0; seed < seeds() / 2; ++seed) {
+    const auto [rules, records] = seed < 4 ? slow_wave(seed, 4, 3) : random_scenario(seed);
+    EXPECT_EQ(run_monitor(rules, records, {Backend::cpu, Protocol::cb_paper}).alerts,
+              reference_alerts(rules, records))
+        << "seed " << seed;
+  }
+}
+
+TEST(Exactness, SpheresAndBoundsSyncMoreOftenThanATestOfTheFunctionItself) {
+  const auto [rules, records] = slow_wave(2, 6, 8);
+  const auto syncs = [&, &rules = rules, &records = records](Protocol protocol) {
+    return run_monitor(rules, records, {Backend::cpu, protocol}).stats.work.syncs;
+  };
+  EXPECT_GT(syncs(Protocol::gm), syncs(Protocol::rlv));
+  EXPECT_GT(syncs(Protocol::cb_paper), syncs(Protocol::rlv));
+  EXPECT_EQ(run_monitor(rules, records, {Backend::cpu, Protocol::gm}).alerts,
+            reference_alerts(rules, records));
+}
+
 TEST(Exactness, ThreadsVectorUnitsAndDevicesChangeNothing) {
   const auto [rules, records] = slow_wave(1, 9, 140);
   for (const Protocol protocol : {Protocol::cb, Protocol::cb_lazy}) {

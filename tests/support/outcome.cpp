@@ -19,8 +19,9 @@ std::string line_of(const Alert& alert) {
                      alert.records, counts.a, counts.b, counts.both);
 }
 
-Outcome run_monitor(const RuleSet& rules, const Records& records, const MonitorOptions& options) {
+Outcome run_monitor(const RuleSet& rules, const Records& records, MonitorOptions options) {
   Outcome outcome;
+  options.spelling = [&](std::uint32_t word) -> std::string_view { return rules.schema.keywords.at(word); };
   Monitor monitor(rules, options, [&](const Alert& alert) { outcome.alerts.push_back(line_of(alert)); });
   Records piece;
   for (std::size_t first = 0; first < records.size(); first += piece.size()) {

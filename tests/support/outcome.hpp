@@ -17,7 +17,7 @@ struct Outcome {
 std::string line_of(const Alert& alert);
 
 /// Pushes the records in uneven pieces.
-Outcome run_monitor(const RuleSet& rules, const Records& records, const MonitorOptions& options);
+Outcome run_monitor(const RuleSet& rules, const Records& records, MonitorOptions options);
 
 /// The CPU, the emulated device if it was built, and the GPU if there is one. Where the environment
 /// sets CBMON_REQUIRE_GPU, the GPU is always listed, so that tests fail without it.

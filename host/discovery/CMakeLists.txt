@@ -1,0 +1,1 @@
+cbmon_part(discovery PUBLIC cbmon_pairs PRIVATE cbmon_text)

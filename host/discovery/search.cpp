@@ -1,0 +1,116 @@
+#include "host/discovery/search.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "host/text/unicode.hpp"
+
+namespace cbmon {
+namespace {
+
+/// Other rules' keywords, such as "new york", which are no words of the stream.
+std::vector<std::uint32_t> phrases_of(const Schema& schema) {
+  std::vector<std::uint32_t> phrases;
+  Folding folding;
+  for (std::uint32_t id = 0; id < schema.keywords.size(); ++id) {
+    folding.fold(schema.keywords[id]);
+    if (folding.words().size() != 1 || folding.words().front().size != folding.text().size())
+      phrases.push_back(id);
+  }
+  return phrases;
+}
+
+}  // namespace
+
+bool needs_co_occurrence(const Rule& rule) {
+  return least_to_start(rule) > 0 || (rule.comparison == Comparison::greater && rule.threshold.value >= 0);
+}
+
+PairSearch::PairSearch(Run& run, std::size_t rule)
+    : run_(run),
+      index_(rule),
+      rule_(run.rules.rules[rule]),
+      set_(std::get<PairSet>(rule_.subject)),
+      least_(std::max<std::int64_t>(least_to_start(rule_), 1)),
+      selection_(rule_.where),
+      listed_at_(set_.keywords.size()),
+      now_{Window(rule_.window, run.rules.max_age), CoOccurrences(least_, rule_.min_nodes > 1)} {
+  if (rule_.unless_before) {
+    before_.emplace(
+        Period{Window({Extent::Unit::time, rule_.unless_before->window}, std::nullopt, rule_.window.length),
+               CoOccurrences(0, false)});
+  }
+  if (set_.kind == PairSet::Kind::all_words) {
+    selection_.drop_keywords(phrases_of(run.rules.schema));
+    return;
+  }
+  const auto id_at = [&](std::uint32_t place) { return set_.keywords[place].id; };
+  std::iota(listed_at_.begin(), listed_at_.end(), 0U);
+  std::sort(listed_at_.begin(), listed_at_.end(),
+            [&](std::uint32_t x, std::uint32_t y) { return id_at(x) < id_at(y); });
+  std::vector<std::uint32_t> ids(listed_at_.size());
+  std::transform(listed_at_.begin(), listed_at_.end(), ids.begin(), id_at);
+  selection_.keep_keywords(ids);
+}
+
+void PairSearch::advance(const Tick& tick) {
+  const std::shared_ptr<const Records> records = selection_.apply(tick.records);
+  risen_.clear();
+  for (Period* period : {&now_, before_ ? &*before_ : nullptr}) {
+    if (period == nullptr) continue;
+    period->window.advance(tick, records);
+    run_.work.updates += period->counts.apply(period->window.added(), period->window.expired(), risen_);
+  }
+  for (const KeywordPair& pair : risen_) watched_.try_emplace(pair);
+
+  const Time complete = before_ ? history_complete(rule_, tick.origin) : never;
+  next_deadline_ = complete > tick.at ? complete : never;
+  for (auto entry = watched_.begin(); entry != watched_.end();) {
+    const auto current = entry++;
+    if (!decide(current->first, current->second, tick)) watched_.erase(current);
+  }
+  if (!run_.defined[index_]) run_.defined[index_] = any_pair_defined();
+}
+
+Time PairSearch::next_event() const {
+  return std::min({now_.window.next_event(), before_ ? before_->window.next_event() : never, next_deadline_});
+}
+
+bool PairSearch::decide(KeywordPair pair, AlertState& state, const Tick& tick) {
+  PairFacts facts{now_.counts.table(pair), 0, {}};
+  if (!state.firing() && comparison_holds(rule_, false, facts.table)) {
+    facts.holders = now_.counts.holders(pair);
+    if (before_) facts.before = before_->counts.table(pair);
+  }
+  const bool holds = judge(rule_, state.firing(), tick, facts) == Verdict::holds;
+  if (state.advance(rule_, holds, tick.at) != AlertState::Step::none)
+    announce(pair, state, tick, facts.table);
+  next_deadline_ = std::min(next_deadline_, state.deadline());
+  return !state.idle() || facts.table.both >= least_;
+}
+
+void PairSearch::announce(KeywordPair pair, const AlertState& state, const Tick& tick, PairTable table) {
+  const bool listed = !listed_at_.empty();
+  std::pair<std::uint64_t, std::uint64_t> places;
+  if (listed) places = {listed_at_[pair.first], listed_at_[pair.second]};
+  std::string_view a = listed ? set_.keywords[places.first].spelling : run_.spelling(pair.first);
+  std::string_view b = listed ? set_.keywords[places.second].spelling : run_.spelling(pair.second);
+  if (listed ? places.first > places.second : a > b) {
+    std::swap(places.first, places.second);
+    std::swap(a, b);
+    std::swap(table.a, table.b);
+  }
+  Alert alert = pair_alert(rule_, index_, state, tick, table);
+  alert.a = a;
+  alert.b = b;
+  run_.changes.push_back({alert, places.first << 32 | places.second});
+}
+
+bool PairSearch::any_pair_defined() const {
+  const auto usable = [&](const auto& word) {
+    return word.second->records >= rule_.min_count && word.second->records < now_.counts.records();
+  };
+  return std::count_if(now_.counts.words().begin(), now_.counts.words().end(), usable) >= 2;
+}
+
+}  // namespace cbmon

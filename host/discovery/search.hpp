@@ -1,0 +1,54 @@
+#pragma once
+
+#include <boost/container_hash/hash.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <optional>
+#include <vector>
+
+#include "host/discovery/co_occurrences.hpp"
+#include "host/pairs/verdict.hpp"
+#include "host/protocol/group.hpp"
+#include "host/window/selection.hpp"
+#include "host/window/window.hpp"
+
+namespace cbmon {
+
+/// Whether a rule's comparison can hold only for pairs that occur together.
+[[nodiscard]] bool needs_co_occurrence(const Rule& rule);
+
+/// The coordinator of one such `all_pairs` rule, over forwarded records. It looks only at pairs that occur
+/// together often enough to start an alert, and at those whose alert is not over.
+class PairSearch {
+ public:
+  PairSearch(Run& run, std::size_t rule);
+
+  void advance(const Tick& tick);
+  [[nodiscard]] Time next_event() const;
+
+ private:
+  struct Period {
+    Window window;
+    CoOccurrences counts;
+  };
+
+  /// Returns whether the pair must be looked at again.
+  bool decide(KeywordPair pair, AlertState& state, const Tick& tick);
+  void announce(KeywordPair pair, const AlertState& state, const Tick& tick, PairTable table);
+  [[nodiscard]] bool any_pair_defined() const;
+
+  Run& run_;
+  std::size_t index_;
+  const Rule& rule_;
+  const PairSet& set_;
+  std::int64_t least_;
+  Selection selection_;
+  std::vector<std::uint32_t> listed_at_;  ///< of each of the selection's keywords, if there is a list
+  Period now_;
+  std::optional<Period> before_;
+
+  boost::unordered_flat_map<KeywordPair, AlertState> watched_;
+  std::vector<KeywordPair> risen_;
+  Time next_deadline_ = never;
+};
+
+}  // namespace cbmon

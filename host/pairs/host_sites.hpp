@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "host/pairs/sites.hpp"
+#include "host/protocol/cell_sweep.hpp"
+
+namespace cbmon {
+
+/// Pair nodes whose tests run on the host, over drifts read from the bank: the safe function's values for
+/// `fgm`, and the tests of `cb-paper`, `gm` and `rlv`.
+///
+/// `cb-paper` and `gm` replace only the cone. The published methods know no `min_count`, so where a pair
+/// fails for want of records they get the same linear zones as `cb`.
+class HostPairSites : public PairSites {
+ public:
+  HostPairSites(Run& run, const PairPlan& plan);
+
+  void install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references);
+  std::uint64_t check(std::vector<Cell>& violations);
+  void values(std::span<const Cell> cells, std::vector<double>& values);
+
+ private:
+  struct Installed {
+    const Rule* rule = nullptr;
+    PairReference reference;
+    PairZone zone;
+    bool empty = true;
+  };
+
+  [[nodiscard]] bool passes(const Installed& installed, const PairDrift& drift) const;
+
+  Protocol protocol_;
+  std::vector<Installed> installed_;
+  CellSweep sweep_;
+  std::vector<PairDrift> drifts_;
+};
+
+}  // namespace cbmon
