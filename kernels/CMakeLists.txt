@@ -23,8 +23,6 @@ if(CBMON_CUDA AND CMAKE_CUDA_COMPILER)
   # A host function called from device code is only a warning, and the kernel then does nothing, so
   # warnings are always errors.
   target_compile_options(cbmon_cuda PRIVATE --fmad=false --expt-relaxed-constexpr "SHELL:-Werror all-warnings")
-  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/ptx)  # for scripts/check-kernels
-  target_compile_options(cbmon_cuda PRIVATE --keep --keep-dir=${CMAKE_CURRENT_BINARY_DIR}/ptx)
   target_sources(cbmon_kernels PRIVATE $<TARGET_OBJECTS:cbmon_cuda>)
   target_link_libraries(cbmon_kernels PRIVATE CUDA::cudart_static)
   target_compile_definitions(cbmon_kernels PRIVATE CBMON_HAS_CUDA)
