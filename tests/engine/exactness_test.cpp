@@ -82,7 +82,7 @@ TEST(Exactness, ZonesKeepNodesSilentAndMissNoCrossing) {
 }
 
 TEST(Exactness, ThePublishedZonesAreSoundToo) {
-  for (std::uint32_t seed = 0; seed < seeds() / 2; ++seed) {
+  for (std::uint32_t seed = 0; seed < seeds(60); ++seed) {
     const auto [rules, records] = seed < 4 ? slow_wave(seed, 4, 3) : random_scenario(seed);
     EXPECT_EQ(run_monitor(rules, records, {Backend::cpu, Protocol::cb_paper}).alerts,
               reference_alerts(rules, records))
