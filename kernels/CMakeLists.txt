@@ -7,14 +7,14 @@ target_link_libraries(cbmon_kernels PUBLIC cbmon_settings PRIVATE fmt::fmt TBB::
 include(CheckLanguage)
 if(CBMON_CUDA)
   check_language(CUDA)
+  find_package(CUDAToolkit 12.0 QUIET)  # the first with C++20
 endif()
 
-if(CBMON_CUDA AND CMAKE_CUDA_COMPILER)
+if(CBMON_CUDA AND CMAKE_CUDA_COMPILER AND CUDAToolkit_FOUND)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
     set(CMAKE_CUDA_ARCHITECTURES 75 90-real)  # other GPUs compile the sm_75 PTX when they first run it
   endif()
   enable_language(CUDA)
-  find_package(CUDAToolkit 12.0 REQUIRED)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake 3.25.1 does not know this flag
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_EXTENSIONS OFF)

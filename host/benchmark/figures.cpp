@@ -44,7 +44,8 @@ Figures::Figures(const Sweep& sweep, const Point& point) {
   sync_share = rate(total.work.syncs, static_cast<double>(point.conditions * total.tick_seconds.size()));
 
   for (const Machine& machine : sweep.machines) {
-    if (machine.backend != point.ran_on || point.function != "pairs" || total.work.checks == 0) continue;
+    if (machine.backend != point.ran_on || point.function != pairs_function || total.work.checks == 0)
+      continue;
     bandwidth_share = sweep_checks_a_second * pair_check_bytes / machine.copy_bytes_a_second;
   }
   for (const Point& other : sweep.points) {

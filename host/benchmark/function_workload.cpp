@@ -106,6 +106,12 @@ std::vector<std::string_view> function_workload_names() {
   return names;
 }
 
+WorkloadSize function_workload_size(std::string_view name, std::uint32_t nodes) {
+  // Upper bounds a node: 4,000 term counters or some 50 wide sums, and four records a tick.
+  const std::size_t bank_bytes = name.ends_with("terms") ? 20'000 : 4000;
+  return {nodes * bank_bytes, nodes * (bank_bytes + 4 * Workload::window_ticks * 100)};
+}
+
 Workload function_workload(std::string_view name, std::uint32_t nodes, std::uint64_t seed,
                            std::uint32_t keywords) {
   const auto job = std::ranges::find(jobs, name, &Job::name);

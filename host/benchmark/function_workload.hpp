@@ -16,4 +16,6 @@ namespace cbmon {
 [[nodiscard]] Workload function_workload(std::string_view name, std::uint32_t nodes, std::uint64_t seed,
                                          std::uint32_t keywords = 2000);
 
+[[nodiscard]] WorkloadSize function_workload_size(std::string_view name, std::uint32_t nodes);
+
 }  // namespace cbmon

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "host/benchmark/function_workload.hpp"
 #include "host/engine/backend_choice.hpp"
 #include "host/output/wording.hpp"
 #include "kernels/cpu/memory.hpp"
@@ -46,13 +47,24 @@ std::string refusal_of(const WorkloadSize& size, Backend backend) {
   return on_device.empty() ? lacking(size.host_bytes, host_memory_bytes(), "memory") : on_device;
 }
 
-void add_generated(Sweep& sweep, std::uint32_t nodes, std::uint64_t pairs, const SweepOptions& options) {
-  WorkloadSize size = pair_workload_size(nodes, pairs);
+/// One size of one function, before anything is allocated for it.
+struct Job {
+  std::string function;
+  std::uint32_t nodes;
+  std::uint64_t conditions;
+  WorkloadSize size;
+  std::function<Workload()> make;
+};
+
+void add_job(Sweep& sweep, const Job& job, const SweepOptions& options) {
+  WorkloadSize size = job.size;
   if (!tests_every_cell(options.protocol)) size.bank_bytes = 0;
   PointSettings settings{{}, options.protocol, options.repeats};
   std::vector<Point> refused;
   for (const Machine& machine : sweep.machines) {
-    Point point{{}, nodes, pairs, machine.backend, refusal_of(size, machine.backend), machine.backend, {}, 0};
+    Point point{
+        {}, job.nodes, job.conditions, machine.backend, refusal_of(size, machine.backend), machine.backend,
+        {}, 0};
     if (point.refusal.empty()) {
       settings.backends.push_back(machine.backend);
     } else {
@@ -62,12 +74,13 @@ void add_generated(Sweep& sweep, std::uint32_t nodes, std::uint64_t pairs, const
 
   std::vector<Point> points;
   if (!settings.backends.empty()) {
-    options.progress(fmt::format("{} x {}", count_of(nodes, "node"), count_of(pairs, "pair")));
-    points = measure(pair_workload(nodes, pairs, options.repeats, options.seed), settings);
+    options.progress(fmt::format("{}: {} x {}", job.function, count_of(job.nodes, "node"),
+                                 count_of(job.conditions, "condition")));
+    points = measure(job.make(), settings);
   }
   points.insert(points.end(), refused.begin(), refused.end());
   for (Point& point : points) {
-    point.function = "pairs";
+    point.function = job.function;
     sweep.points.push_back(std::move(point));
   }
 }
@@ -77,17 +90,23 @@ std::vector<T> or_default(const std::vector<T>& given, std::initializer_list<T> 
   return given.empty() ? std::vector<T>(fallback) : given;
 }
 
-}  // namespace
+void add_function(Sweep& sweep, const std::string& function, const SweepOptions& options) {
+  for (const std::uint32_t nodes : or_default(options.nodes, {10U, 256U, 4096U})) {
+    const auto make = [&] { return function_workload(function, nodes, options.seed); };
+    add_job(sweep, {function, nodes, 1, function_workload_size(function, nodes), make}, options);
+  }
+}
 
-Sweep sweep_generated(const SweepOptions& options) {
-  Sweep sweep = begin(options);
+void add_pairs(Sweep& sweep, const SweepOptions& options) {
   const bool all_named = !options.nodes.empty() && !options.pairs.empty();
   bool left_out = false;
   for (const std::uint32_t nodes : or_default(options.nodes, {10U, 256U, 4096U, 65536U})) {
     for (const std::uint64_t pairs : or_default<std::uint64_t>(options.pairs, {1000, 65536, 1'000'000})) {
       const bool smallest = options.pairs.empty() ? pairs == 1000 : nodes == 10;
       if (all_named || smallest || nodes * pairs <= default_cells) {
-        add_generated(sweep, nodes, pairs, options);
+        const auto make = [&] { return pair_workload(nodes, pairs, options.repeats, options.seed); };
+        add_job(sweep, {std::string(pairs_function), nodes, pairs, pair_workload_size(nodes, pairs), make},
+                options);
       } else {
         left_out = true;
       }
@@ -97,6 +116,25 @@ Sweep sweep_generated(const SweepOptions& options) {
     sweep.notes.push_back(
         fmt::format("points with more than {} nodes x pairs run only if both --nodes and --pairs are given",
                     format_count(default_cells)));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string_view> benchmark_functions() {
+  std::vector<std::string_view> names = function_workload_names();
+  names.insert(names.begin(), pairs_function);
+  return names;
+}
+
+Sweep sweep_generated(const SweepOptions& options) {
+  Sweep sweep = begin(options);
+  for (const std::string& function : options.functions) {
+    if (function == pairs_function) {
+      add_pairs(sweep, options);
+    } else {
+      add_function(sweep, function, options);
+    }
   }
   return sweep;
 }

@@ -9,7 +9,13 @@
 
 namespace cbmon {
 
+inline constexpr std::string_view pairs_function = "pairs";
+
+/// The names of the generated workloads.
+[[nodiscard]] std::vector<std::string_view> benchmark_functions();
+
 struct SweepOptions {
+  std::vector<std::string> functions{std::string(pairs_function)};
   /// With both empty, the default sweep. With a user's own data, no `nodes` means those of the input.
   std::vector<std::uint32_t> nodes;
   std::vector<std::uint64_t> pairs;

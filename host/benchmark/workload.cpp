@@ -15,7 +15,7 @@ struct PairShape {
   PairShape(std::uint32_t nodes, std::uint64_t pairs)
       : keywords(std::max(32U, static_cast<std::uint32_t>(std::sqrt(2.0 * static_cast<double>(pairs))) + 2)),
         words_a_record(std::min(8.0, keywords / 8.0)) {
-    constexpr double uses_a_node = 32;
+    constexpr double uses_a_node = 20;
     const double window = uses_a_node * keywords / words_a_record * nodes;
     records_a_tick = std::max<std::size_t>(2000, static_cast<std::size_t>(window) / Workload::window_ticks);
     // About a tenth of a second a repeat on one core, and never fewer than five ticks.

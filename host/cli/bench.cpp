@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <memory>
 
@@ -16,6 +18,7 @@ namespace {
 
 struct BenchArguments {
   SweepOptions sweep;
+  std::vector<std::string> functions;
   std::vector<std::string> backends;
   int threads = 0;
   std::string rules_path;
@@ -23,10 +26,18 @@ struct BenchArguments {
   std::string json_path;
 };
 
+std::vector<std::string> functions_named(const std::vector<std::string>& typed) {
+  const std::vector<std::string_view> known = benchmark_functions();
+  if (typed == std::vector<std::string>{"all"}) return {known.begin(), known.end()};
+  for (const std::string& name : typed) index_named(name, known, "function to time");
+  return typed;
+}
+
 ExitStatus bench(BenchArguments& arguments) {
   if (arguments.rules_path.empty() != arguments.inputs.empty()) {
     throw UsageError("to time your own data give both --rules FILE and INPUT; otherwise give neither");
   }
+  if (!arguments.functions.empty()) arguments.sweep.functions = functions_named(arguments.functions);
   for (const std::string& name : arguments.backends) {
     arguments.sweep.backends.push_back(backend_named(name));
     if (arguments.sweep.backends.back() == Backend::automatic)
@@ -75,6 +86,9 @@ Command add_bench(CLI::App& program) {
       ->excludes(rules);
   as_list(
       command.add_option("--backends", arguments->backends, "cpu, cuda (the CPU, and the GPU if usable)"));
+  as_list(command.add_option("--function", arguments->functions,
+                             fmt::format("all, or of {} (pairs)", fmt::join(benchmark_functions(), ", "))))
+      ->excludes(rules);
   add_threads_option(command, arguments->threads);
   add_protocol_option(command, sweep.protocol);
   command.add_option("--seed", sweep.seed, "Of the generated stream (1)")->option_text("S");

@@ -38,6 +38,8 @@ constexpr std::array<KeyOption, 10> key_options{{
     {"missing", false, "TEXT", "A value that stands for a missing number"},
 }};
 
+}  // namespace
+
 std::size_t index_named(const std::string& name, const std::vector<std::string_view>& names,
                         std::string_view what) {
   const auto found = std::ranges::find(names, name);
@@ -45,8 +47,6 @@ std::size_t index_named(const std::string& name, const std::vector<std::string_v
     throw UsageError(fmt::format("there is no {} `{}`; {}", what, name, suggest(name, names)));
   return found - names.begin();
 }
-
-}  // namespace
 
 void RulesOptions::add_to(CLI::App& command) {
   CLI::Option* file = command.add_option("-r,--rules", path_, "The rules, in YAML")->option_text("FILE");

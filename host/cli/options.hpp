@@ -43,6 +43,8 @@ void check_result_files(const std::vector<std::string>& paths, std::vector<std::
                         const RuleSet& rules);
 
 // These throw UsageError with the names that exist.
+std::size_t index_named(const std::string& name, const std::vector<std::string_view>& names,
+                        std::string_view what);
 Backend backend_named(const std::string& name);
 /// Among the first `offered` of `protocol_names`.
 Protocol protocol_named(const std::string& name, std::size_t offered);

@@ -1,76 +1,61 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "host/core/records.hpp"
+#include "host/discovery/count_table.hpp"
 #include "host/pairs/correlation.hpp"
-#include "kernels/pairs/index.hpp"
 
 namespace cbmon {
 
-/// The counts of a window's words, and of those pairs of them that occur together in it. A word or pair
-/// that has left the window takes no more memory.
+/// The counts of a window's words, and of those pairs of them that occur together in it. A pair that has
+/// left the window takes no more memory.
 class CoOccurrences {
  public:
-  /// `apply` reports the pairs whose count reaches `notable`. With `count_nodes`, it also keeps `holders`.
-  CoOccurrences(std::int64_t notable, bool count_nodes) : notable_(notable), count_nodes_(count_nodes) {}
+  /// `apply` reports the pairs whose count reaches `notable`.
+  explicit CoOccurrences(std::int64_t notable);
 
-  /// Returns the number of counter updates. `risen` gets, in no order, at least the pairs that have become
-  /// notable.
+  /// Returns the number of counter updates. `risen` gets, in no order, the pairs that have become notable.
   std::uint64_t apply(const Records& added, const Records& expired, std::vector<KeywordPair>& risen);
 
+  void prefetch(KeywordPair pair) const { shard_of(pair).prefetch(CountTable::key_of(pair)); }
   [[nodiscard]] PairTable table(KeywordPair pair) const;
-  /// The nodes that have a record with both words.
-  [[nodiscard]] std::uint32_t holders(KeywordPair pair) const;
+  /// A number that differs once a record with both words has come or gone.
+  [[nodiscard]] std::uint32_t version(KeywordPair pair) const { return find(pair).changed_at; }
 
   [[nodiscard]] std::int64_t records() const { return records_; }
-  /// The words in the window, and the records that have each.
-  [[nodiscard]] const auto& words() const { return words_; }
-
-  /// A word, and its pairs with words of higher id.
-  struct Word {
-    struct Together {
-      std::uint32_t records = 0;
-      std::uint32_t spread = 0;  ///< the one node that has them all, or `several` plus the number of nodes
-    };
-    std::uint32_t records = 0;
-    std::uint32_t slot = UINT32_MAX;  ///< within `apply`
-    boost::unordered_flat_map<std::uint32_t, Together> partners;
-    boost::unordered_flat_map<std::uint64_t, std::uint32_t> at_node;  ///< of pairs that are at several nodes
-  };
+  /// By id, the records that have each word.
+  [[nodiscard]] const std::vector<std::uint32_t>& words() const { return words_; }
+  /// The pairs that occur.
+  [[nodiscard]] std::size_t pairs() const;
 
  private:
-  /// A word in a record: the words that follow it there.
-  struct Occurrence {
-    const std::uint32_t* partners;
-    std::uint32_t count;
-    std::uint32_t node;
-  };
+  /// Each thread has the pairs of some first words to itself.
+  [[nodiscard]] std::size_t shard_index(std::uint32_t word) const {
+    return std::uint64_t{word * 0x9E3779B1U} * shards_.size() >> 32;
+  }
+  [[nodiscard]] const CountTable& shard_of(KeywordPair pair) const {
+    return shards_[shard_index(pair.first)].counts;
+  }
+  [[nodiscard]] const CountTable::Entry& find(KeywordPair pair) const {
+    return shard_of(pair).find(CountTable::key_of(pair));
+  }
 
-  /// The occurrences of one word at one tick, the added ones first.
-  struct Slot {
-    std::uint32_t id;
-    Word* word;
-    std::size_t first = 0;
-    std::size_t added = 0;
-    std::size_t expired = 0;
-  };
+  template <class Visit>
+  void for_each_pair(std::size_t shard, const Records& records, Visit visit) const;
+  void update(std::size_t shard, const Records& added, const Records& expired);
 
-  void group_by_word(const Records& added, const Records& expired);
-  void update(const Slot& slot, std::vector<KeywordPair>& risen) const;
-  [[nodiscard]] const Word::Together* find(KeywordPair pair) const;
+  struct alignas(64) Shard {
+    CountTable counts;
+    std::vector<KeywordPair> risen;
+  };
 
   std::int64_t notable_;
-  bool count_nodes_;
   std::int64_t records_ = 0;
-  boost::unordered_flat_map<std::uint32_t, std::unique_ptr<Word>> words_;
-
-  std::vector<Slot> slots_;
-  std::vector<std::uint32_t> slot_of_;  ///< each word of the tick's records
-  std::vector<Occurrence> occurrences_;
+  std::uint32_t stamp_ = 0;
+  std::vector<std::uint32_t> words_;
+  std::vector<Shard> shards_;
 };
 
 }  // namespace cbmon

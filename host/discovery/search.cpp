@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "host/discovery/holders.hpp"
 #include "host/text/unicode.hpp"
 
 namespace cbmon {
@@ -34,11 +35,11 @@ PairSearch::PairSearch(Run& run, std::size_t rule)
       least_(std::max<std::int64_t>(least_to_start(rule_), 1)),
       selection_(rule_.where),
       listed_at_(set_.keywords.size()),
-      now_{Window(rule_.window, run.rules.max_age), CoOccurrences(least_, rule_.min_nodes > 1)} {
+      now_{Window(rule_.window, run.rules.max_age), CoOccurrences(least_)} {
   if (rule_.unless_before) {
     before_.emplace(
         Period{Window({Extent::Unit::time, rule_.unless_before->window}, std::nullopt, rule_.window.length),
-               CoOccurrences(0, false)});
+               CoOccurrences(0)});
   }
   if (set_.kind == PairSet::Kind::all_words) {
     selection_.drop_keywords(phrases_of(run.rules.schema));
@@ -65,10 +66,7 @@ void PairSearch::advance(const Tick& tick) {
 
   const Time complete = before_ ? history_complete(rule_, tick.origin) : never;
   next_deadline_ = complete > tick.at ? complete : never;
-  for (auto entry = watched_.begin(); entry != watched_.end();) {
-    const auto current = entry++;
-    if (!decide(current->first, current->second, tick)) watched_.erase(current);
-  }
+  decide_all(tick);
   if (!run_.defined[index_]) run_.defined[index_] = any_pair_defined();
 }
 
@@ -76,17 +74,49 @@ Time PairSearch::next_event() const {
   return std::min({now_.window.next_event(), before_ ? before_->window.next_event() : never, next_deadline_});
 }
 
-bool PairSearch::decide(KeywordPair pair, AlertState& state, const Tick& tick) {
-  PairFacts facts{now_.counts.table(pair), 0, {}};
-  if (!state.firing() && comparison_holds(rule_, false, facts.table)) {
-    facts.holders = now_.counts.holders(pair);
-    if (before_) facts.before = before_->counts.table(pair);
+void PairSearch::decide_all(const Tick& tick) {
+  std::vector<KeywordPair> uncounted;
+  auto ahead = watched_.begin();
+  const auto prefetch_next = [&] {
+    if (ahead != watched_.end()) now_.counts.prefetch(ahead++->first);
+  };
+  for (int step = 0; step < 16; ++step) prefetch_next();
+  for (auto& [pair, watch] : watched_) {
+    prefetch_next();
+    if (!decide(pair, watch, tick)) uncounted.push_back(pair);
   }
-  const bool holds = judge(rule_, state.firing(), tick, facts) == Verdict::holds;
+
+  if (!uncounted.empty()) {
+    const std::vector<std::uint32_t> holders =
+        count_holders(now_.window, now_.counts.words().size(), uncounted);
+    for (std::size_t i = 0; i < uncounted.size(); ++i) {
+      Watch& watch = watched_.at(uncounted[i]);
+      watch.holders = holders[i];
+      watch.holders_version = now_.counts.version(uncounted[i]);
+      decide(uncounted[i], watch, tick);
+    }
+  }
+  for (const KeywordPair& pair : done_) watched_.erase(pair);
+  done_.clear();
+}
+
+bool PairSearch::decide(KeywordPair pair, Watch& watch, const Tick& tick) {
+  AlertState& state = watch.state;
+  // The dearer facts are fetched only if the pair would start without them.
+  PairFacts facts{now_.counts.table(pair), rule_.min_nodes, {}};
+  if (before_ && !state.firing() && comparison_holds(rule_, false, facts.table))
+    facts.before = before_->counts.table(pair);
+  bool holds = judge(rule_, state.firing(), tick, facts) == Verdict::holds;
+  if (holds && !state.firing() && rule_.min_nodes != 0) {
+    if (watch.holders_version != now_.counts.version(pair)) return false;
+    holds = watch.holders >= rule_.min_nodes;
+  }
+
   if (state.advance(rule_, holds, tick.at) != AlertState::Step::none)
     announce(pair, state, tick, facts.table);
   next_deadline_ = std::min(next_deadline_, state.deadline());
-  return !state.idle() || facts.table.both >= least_;
+  if (state.idle() && facts.table.both < least_) done_.push_back(pair);
+  return true;
 }
 
 void PairSearch::announce(KeywordPair pair, const AlertState& state, const Tick& tick, PairTable table) {
@@ -107,8 +137,8 @@ void PairSearch::announce(KeywordPair pair, const AlertState& state, const Tick&
 }
 
 bool PairSearch::any_pair_defined() const {
-  const auto usable = [&](const auto& word) {
-    return word.second->records >= rule_.min_count && word.second->records < now_.counts.records();
+  const auto usable = [&](std::uint32_t count) {
+    return count != 0 && count >= rule_.min_count && count < now_.counts.records();
   };
   return std::count_if(now_.counts.words().begin(), now_.counts.words().end(), usable) >= 2;
 }

@@ -31,8 +31,15 @@ class PairSearch {
     CoOccurrences counts;
   };
 
-  /// Returns whether the pair must be looked at again.
-  bool decide(KeywordPair pair, AlertState& state, const Tick& tick);
+  struct Watch {
+    AlertState state;
+    std::uint32_t holders = 0;
+    std::optional<std::uint32_t> holders_version;  ///< of the pair's count, when `holders` was counted
+  };
+
+  void decide_all(const Tick& tick);
+  /// Returns false, and does nothing, if the pair's holders must be counted first.
+  bool decide(KeywordPair pair, Watch& watch, const Tick& tick);
   void announce(KeywordPair pair, const AlertState& state, const Tick& tick, PairTable table);
   [[nodiscard]] bool any_pair_defined() const;
 
@@ -46,8 +53,9 @@ class PairSearch {
   Period now_;
   std::optional<Period> before_;
 
-  boost::unordered_flat_map<KeywordPair, AlertState> watched_;
+  boost::unordered_flat_map<KeywordPair, Watch> watched_;
   std::vector<KeywordPair> risen_;
+  std::vector<KeywordPair> done_;  ///< idle, and no longer notable
   Time next_deadline_ = never;
 };
 

@@ -24,6 +24,15 @@ class RecordWindow {
   /// How many of `expired`, from the front, were pushed out by newer records. The rest were too old.
   [[nodiscard]] std::size_t displaced() const { return displaced_; }
 
+  /// Calls `visit(records, record)` for all that the window holds.
+  template <class Visit>
+  void for_each_record(Visit visit) const {
+    for (const Queue& queue : queues_) {
+      for (std::size_t record = queue.head; record < queue.records.size(); ++record)
+        visit(queue.records, record);
+    }
+  }
+
   /// When a record may next become too old.
   [[nodiscard]] Time next_event() const { return ageing_.empty() ? never : ageing_.top().first; }
 

@@ -32,6 +32,15 @@ class Window {
   }
   [[nodiscard]] bool changed() const { return !added().empty() || !expired().empty(); }
 
+  /// Calls `visit(records, record)` for all that the window holds.
+  template <class Visit>
+  void for_each_record(Visit visit) const {
+    if (in_records_) return in_records_->for_each_record(visit);
+    for (const auto& [leaves_at, pane] : in_time_.contents()) {
+      for (std::size_t record = 0; record < pane->size(); ++record) visit(*pane, record);
+    }
+  }
+
   /// When the window may next change without new records.
   [[nodiscard]] Time next_event() const {
     return in_records_ ? in_records_->next_event() : in_time_.next_event();

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 
 #include "host/core/error.hpp"
 #include "host/discovery/co_occurrences.hpp"
@@ -78,16 +79,36 @@ TEST(Discovery, AnotherRulesPhraseIsNoWord) {
   EXPECT_THAT(run_monitor(rules, records, {}).alerts, ::testing::ElementsAre(HasSubstr("new,york fires")));
 }
 
-TEST(Discovery, ForgetsWordsThatHaveLeftTheWindow) {
+TEST(Discovery, ForgetsPairsThatHaveLeftTheWindow) {
   Records records;
   add_record(records, 0, 0, {1, 5, 9});
   add_record(records, 0, 1, {1, 5});
-  CoOccurrences counts(1, true);
+  CoOccurrences counts(1);
   std::vector<KeywordPair> risen;
   counts.apply(records, {}, risen);
-  EXPECT_EQ(counts.holders({1, 5}), 2U);
+  EXPECT_EQ(counts.pairs(), 3U);
   counts.apply({}, records, risen);
-  EXPECT_TRUE(counts.words().empty());
+  EXPECT_EQ(counts.pairs(), 0U);
+}
+
+TEST(Discovery, TheCountTableAgreesWithAMapAsItGrowsAndShrinks) {
+  CountTable table;
+  std::map<std::uint64_t, std::uint32_t> expected;
+  std::vector<std::uint64_t> held;
+  std::mt19937 random(9);
+  for (int step = 0; step < 60'000 || !held.empty(); ++step) {
+    if (step < 60'000 && (held.empty() || random() % 3 != 0)) {
+      held.push_back(CountTable::key_of({random() % 200, random() % 200}));
+      ASSERT_EQ(table.raise(held.back(), 0), ++expected[held.back()]);
+      continue;
+    }
+    std::swap(held[random() % held.size()], held.back());
+    table.lower(held.back(), 0);
+    table.shrink();
+    ASSERT_EQ(table.find(held.back()).records, --expected[held.back()]);
+    held.pop_back();
+  }
+  EXPECT_EQ(table.size(), 0U);
 }
 
 TEST(Discovery, RefusesWhatCannotBeSparseBeyondTheLimit) {
