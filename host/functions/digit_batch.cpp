@@ -9,16 +9,6 @@
 namespace cbmon::numeric {
 namespace {
 
-double value_in(const Expression& formula, const Records& records, std::size_t record) {
-  return evaluate<double>(formula, [&](const Expression& leaf) -> double {
-    if (leaf.op == Expression::Op::field) return records.values_of(record)[leaf.index];
-    const bool is_term = leaf.op == Expression::Op::terms;
-    if (is_term && !records.passed(record, leaf.index)) return 0;
-    return std::ranges::binary_search(records.words_of(record), is_term ? leaf.keywords[0] : leaf.index) ? 1
-                                                                                                         : 0;
-  });
-}
-
 // A decimal as `amount` times the worth of the digit at `place`. It spans at most three digits.
 struct Placed {
   Limb amount = 0;
@@ -43,6 +33,18 @@ DigitBatch::DigitBatch(const Layout& layout) : layout_(&layout), columns_(layout
     for (const std::uint32_t field : layout.presences()[presence])
       presences_of_field_[field].push_back(presence);
   }
+  for (std::uint32_t slot = 0; slot < layout.moments().size(); ++slot) {
+    const Column& column = layout.columns()[layout.moments()[slot].b];
+    const Expression& formula = column.formula;
+    if (!column.of_keyword()) {
+      plane_moments_.push_back(slot);
+    } else if (formula.op == Expression::Op::terms) {
+      keyword_moments_.push_back({formula.keywords[0], formula.index, slot});
+    } else {
+      keyword_moments_.push_back({formula.index, std::nullopt, slot});
+    }
+  }
+  std::ranges::sort(keyword_moments_, {}, &KeywordMoment::keyword);
 }
 
 void DigitBatch::load(const Records& records, std::span<const std::uint32_t> chosen) {
@@ -51,10 +53,12 @@ void DigitBatch::load(const Records& records, std::span<const std::uint32_t> cho
   if (size_ == 0) return;
   values_.resize(size_);
   mark_present(records, chosen);
+  if (has_keywords()) find_keywords(records, chosen);
   std::fill_n(next_planes(1), size_, digit_of_one);
   columns_[0] = {planes_++, {0, 1}};
   Places places = columns_[0].places;
   for (std::size_t i = 1; i < columns_.size(); ++i) {
+    if (layout_->columns()[i].of_keyword()) continue;
     read_column(layout_->columns()[i], records, chosen);
     columns_[i] = split_column();
     places = hull(places, columns_[i].places);
@@ -78,6 +82,21 @@ void DigitBatch::mark_present(const Records& records, std::span<const std::uint3
   }
 }
 
+void DigitBatch::find_keywords(const Records& records, std::span<const std::uint32_t> chosen) {
+  hits_.clear();
+  hit_start_.assign(1, 0);
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    for (const std::uint32_t keyword : records.words_of(chosen[i])) {
+      auto moment = std::ranges::lower_bound(keyword_moments_, keyword, {}, &KeywordMoment::keyword);
+      for (; moment != keyword_moments_.end() && moment->keyword == keyword; ++moment) {
+        const bool passes = !moment->test || records.passed(chosen[i], *moment->test);
+        if (passes && present(layout_->moments()[moment->slot].presence, i)) hits_.push_back(moment->slot);
+      }
+    }
+    hit_start_.push_back(hits_.size());
+  }
+}
+
 void DigitBatch::read_column(const Column& column, const Records& records,
                              std::span<const std::uint32_t> chosen) {
   const Expression& formula = column.formula;
@@ -88,7 +107,7 @@ void DigitBatch::read_column(const Column& column, const Records& records,
     }
   } else {
     for (std::size_t i = 0; i < chosen.size(); ++i) {
-      const double value = value_in(formula, records, chosen[i]);
+      const double value = evaluate_at(formula, records.values_of(chosen[i]));
       const bool failed = std::isnan(value);
       values_[i] = column.failures ? (failed ? 1 : 0) : (failed ? 0 : value);
     }
@@ -138,10 +157,19 @@ void DigitBatch::add_to(Sums& sums, std::size_t first, std::size_t last, int sig
   sums.widen(limbs_);
   const DigitsView view{digits_.data(), present_.data(), columns_.data(), size_};
   const std::vector<Moment>& moments = layout_->moments();
-  for (std::size_t slot = 0; slot < moments.size(); ++slot) {
+  for (const std::uint32_t slot : plane_moments_) {
     sum_moment(view, moments[slot], first, last,
                [&](int limb, Limb amount) { sums.plane(limb)[slot] += sign < 0 ? -amount : amount; });
   }
+  if (has_keywords()) add_keywords_to(sums, first, last, sign);
+}
+
+void DigitBatch::add_keywords_to(Sums& sums, std::size_t first, std::size_t last, int sign) const {
+  if (first == last) return;
+  sums.widen({0, 1});
+  Limb* amounts = sums.plane(0);
+  for (std::size_t i = hit_start_[first]; i < hit_start_[last]; ++i)
+    amounts[hits_[i]] += sign * digit_of_one * digit_of_one;
 }
 
 }  // namespace cbmon::numeric

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,7 +12,8 @@
 
 namespace cbmon::numeric {
 
-/// A layout's columns over some records, as planes of digits that are ready to be summed.
+/// A layout's columns over some records, as planes of digits that are ready to be summed. Keywords are rare,
+/// so their columns have no planes: it lists where they occur.
 class DigitBatch {
  public:
   /// `layout` must outlive the batch.
@@ -29,6 +31,9 @@ class DigitBatch {
 
   /// Adds `sign` times the moments of the records [first, last) to their slots of `sums`.
   void add_to(Sums& sums, std::size_t first, std::size_t last, int sign = 1) const;
+  /// Only those of keyword columns, which summing the planes leaves out.
+  void add_keywords_to(Sums& sums, std::size_t first, std::size_t last, int sign) const;
+  [[nodiscard]] bool has_keywords() const { return !keyword_moments_.empty(); }
 
   // The arrays of a DigitsView, whose stride is size().
   [[nodiscard]] std::span<const std::int64_t> digits() const { return {digits_.data(), planes_ * size_}; }
@@ -36,6 +41,13 @@ class DigitBatch {
   [[nodiscard]] std::span<const ColumnDigits> columns() const { return columns_; }
 
  private:
+  struct KeywordMoment {
+    std::uint32_t keyword = 0;
+    std::optional<std::uint32_t> test;
+    std::uint32_t slot = 0;
+  };
+
+  void find_keywords(const Records& records, std::span<const std::uint32_t> chosen);
   void mark_present(const Records& records, std::span<const std::uint32_t> chosen);
   void read_column(const Column& column, const Records& records, std::span<const std::uint32_t> chosen);
   [[nodiscard]] ColumnDigits split_column();
@@ -44,12 +56,16 @@ class DigitBatch {
 
   const Layout* layout_;
   std::map<std::uint32_t, std::vector<std::size_t>> presences_of_field_;
+  std::vector<KeywordMoment> keyword_moments_;  // by keyword
+  std::vector<std::uint32_t> plane_moments_;    // the slots of the others
   std::size_t size_ = 0;
   std::uint32_t planes_ = 0;
   Places limbs_;
   std::vector<std::int64_t> digits_;
   std::vector<std::int8_t> present_;
   std::vector<ColumnDigits> columns_;
+  std::vector<std::uint32_t> hits_;     // the slots of the keyword moments that each record raises
+  std::vector<std::size_t> hit_start_;  // by record
   std::vector<double> values_;          // of one column
   std::vector<std::int8_t> has_field_;  // of one field
 };

@@ -23,6 +23,10 @@ struct Column {
   Expression formula;
   bool failures = false;  ///< instead, 1 where the formula has no finite value; the plain column is 0 there
 
+  /// Whether it is 1 in the records that have a keyword. Such a column is only ever summed by itself.
+  [[nodiscard]] bool of_keyword() const {
+    return formula.op == Expression::Op::contains || formula.op == Expression::Op::terms;
+  }
   friend bool operator==(const Column&, const Column&) = default;
 };
 

@@ -76,8 +76,8 @@ class Search {
   // Taylor's remainder averages the Hessian along the way from the centre, with the weight 2 (1 - t) at the
   // part t of it. Most of that falls in small boxes, where intervals are tight.
   [[nodiscard]] std::optional<std::vector<Interval>> mean_hessian(const std::vector<double>& radii) const {
-    constexpr int shells = 4;
     const std::size_t size = radii.size();
+    const int shells = size <= max_tuned_variables ? 4 : 1;
     std::vector<Interval> mean(size * size);
     std::vector<double> inner = radii;
     for (int shell = shells; shell > 0; --shell) {

@@ -79,6 +79,11 @@ void Zone::require_cone(const Convex& s, const Convex& minus_a, const Convex& mi
 }
 
 bool Zone::centre_on(std::span<const double> point) {
+  // Long sums round more often than the usual margin allows for.
+  constexpr double covered_entries = 4096;
+  const double excess = std::max(1.0, static_cast<double>(arrays_.entries.size()) / covered_entries);
+  for (ZoneEntry& entry : arrays_.entries) entry.coefficient.size *= excess;
+
   const std::vector<Rounded> rounded = with_sizes(point);
   for (ZonePiece& piece : arrays_.pieces) {
     piece.weight /= -zone_bounds::piece(arrays_.view(), piece, rounded.data());

@@ -51,7 +51,8 @@ class Zone {
   /// Requires a > 0, b > 0 and s < sqrt(a b).
   void require_cone(const Convex& s, const Convex& minus_a, const Convex& minus_b);
 
-  /// Scales the requirements so that each has phi = -1 at `point`. False if `point` is outside.
+  /// The last step: scales the requirements so that each has phi = -1 at `point`. False if `point` is
+  /// outside.
   [[nodiscard]] bool centre_on(std::span<const double> point);
 
   /// Negative only inside the zone.

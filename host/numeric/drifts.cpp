@@ -35,7 +35,21 @@ std::uint64_t Drifts::apply(Tallier& tallier) {
   const std::uint64_t updates =
       (tallier.added().size() + tallier.expired().size()) * moments_ + amounts_.size();
   send_counts();
+  if (tallier.added().has_keywords()) add_keywords(tallier);
   return updates;
+}
+
+void Drifts::add_keywords(const Tallier& tallier) {
+  const Movement& movement = tallier.movement();
+  changes_.resize(std::max(changes_.size(), movement.nodes().size()), {Sums(moments_), {}});
+  for (std::size_t slot = 0; slot < movement.nodes().size(); ++slot) {
+    const NodeRun in = movement.added().runs[slot];
+    const NodeRun out = movement.expired().runs[slot];
+    changes_[slot].moments.clear();
+    tallier.added().add_keywords_to(changes_[slot].moments, in.first, in.last, 1);
+    tallier.expired().add_keywords_to(changes_[slot].moments, out.first, out.last, -1);
+  }
+  add(movement.nodes(), std::span(changes_).first(movement.nodes().size()));
 }
 
 void Drifts::install(const Charter& charter) {

@@ -40,6 +40,7 @@ class Drifts {
     std::size_t distinct = 0;            ///< how many they were when the repeats were last removed
   };
 
+  void add_keywords(const Tallier& tallier);
   void note_moved(std::uint32_t node);
   void queue_counts(std::uint32_t node, std::span<const Count> counts);
   void send_counts();
@@ -55,6 +56,7 @@ class Drifts {
   std::vector<NodeRun> runs_;
   std::vector<TermAmount> amounts_;
   std::vector<Count> counts_;
+  std::vector<Tally> changes_;
   std::vector<Limb> limbs_;
   std::vector<double> phi_;
 };

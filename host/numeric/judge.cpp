@@ -8,7 +8,7 @@ namespace cbmon::numeric {
 namespace {
 
 // The nodes get nearly all of the slack. What is left makes up for the rounding of the reference.
-constexpr double lent = 31.0 / 32;
+constexpr double lent_at_sync = 31.0 / 32;
 
 // About `amount / count`, cut to a few significant digits so that it is short on the wire.
 Limb short_share(Limb amount, std::size_t count) {
@@ -76,7 +76,7 @@ bool Judge::decide(std::uint32_t condition, const Tick& tick, std::uint32_t node
   state.alerts.decide(0, tick, state.pool.sums());
   const std::array goal{state.alerts.goal(0)};
   charter = state.charter =
-      Charter::draw_up((*plan_.conditions)[condition], 0, goal, state.pool, lent, nodes);
+      Charter::draw_up((*plan_.conditions)[condition], 0, goal, state.pool, lent_at_sync, nodes);
   return goal[0].holds != held;
 }
 

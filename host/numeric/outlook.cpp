@@ -1,5 +1,6 @@
 #include "host/numeric/outlook.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace cbmon::numeric {
@@ -7,6 +8,8 @@ namespace {
 
 // The weight of the latest observation in the moving averages.
 constexpr double weight = 0.5;
+// A trend away from the level is counted on for no longer than this.
+constexpr double trusted_ticks = 4;
 
 }  // namespace
 
@@ -27,7 +30,9 @@ void Outlook::note(std::uint64_t tick, std::optional<double> value) {
 bool Outlook::calm(Bound bound, double ticks, std::uint32_t nodes) const {
   if (!value_) return true;
   const double room = bound.sign() * (bound.level - *value_);
-  return room > bound.sign() * trend_ * ticks + noise_ * std::sqrt(ticks * nodes) / 2;
+  const double approach = bound.sign() * trend_;
+  return room > approach * (approach > 0 ? ticks : std::min(ticks, trusted_ticks)) +
+                    noise_ * std::sqrt(ticks * nodes) / 2;
 }
 
 }  // namespace cbmon::numeric
