@@ -11,6 +11,7 @@ Coordinator::Coordinator(Run& run, const Terms& terms)
 
 void Coordinator::read(const Tick& tick, const Reports& reports, Orders& orders) {
   roster_.set_nodes(tick.nodes);
+  backoff_.set_nodes(tick.nodes);
   take(tick.at, reports);
   const std::size_t earlier_alerts = run_.changes.size();
   bool doubting = false;
@@ -25,8 +26,9 @@ void Coordinator::read(const Tick& tick, const Reports& reports, Orders& orders)
   roster_.note_tick(alarmed, doubting || run_.changes.size() != earlier_alerts);
 
   const bool reviewing = roster_.begin_review(listed);
+  if (reviewing) backoff_.note_review(roster_.withholding().size());
   if (!roster_.withholding().empty() && (doubting || reviewing)) instruct(doubting, reviewing, orders);
-  if (reviewing && orders.recalled.empty()) release(orders);
+  if (reviewing && !backoff_.paused() && orders.recalled.empty()) release(orders);
 }
 
 void Coordinator::read(const Tick& tick, const Replies& replies) {
@@ -48,7 +50,7 @@ void Coordinator::take(Time at, const Reports& reports) {
   }
   for (const CatchUp& catch_up : reports.catch_ups) {
     take(at, catch_up);
-    roster_.note_failure(catch_up.node);
+    backoff_.note_broke(catch_up.node);
   }
   roster_.note_reports(reports);
   if (!reports.forwarded) return;
@@ -63,6 +65,7 @@ void Coordinator::take(Time at, const Reports& reports) {
 void Coordinator::take(Time at, const CatchUp& catch_up) {
   pool_ += price_of(catch_up.remitted);
   roster_.remove(catch_up.node);
+  backoff_.note_catch_up();
   // The node's panes are what it sent of them and what it held, both in the longest window.
   std::deque<HeldPane> panes;
   for (std::size_t view = 0; view < views_.size(); ++view) {
@@ -91,7 +94,7 @@ void Coordinator::instruct(bool doubting, bool reviewing, Orders& orders) {
   for (std::size_t view = 0; doubting && view < views_.size(); ++view) {
     orders.changes[view] = views_[view].planner().poll(views_[view].doubts());
   }
-  if (relax(orders.changes) || doubting) {
+  if (backoff_.paused() || relax(orders.changes) || doubting) {
     pay_for_changes(orders);
   } else if (reviewing && roster_.needs_forwarder()) {
     orders.recalled.push_back(roster_.withholding().back());
@@ -116,17 +119,18 @@ void Coordinator::pay_for_changes(Orders& orders) {
     asked += views_[view].change_list(orders.changes[view]);
   const Credit price = price_of(bare_message_bytes + size_of(orders.changes)) + reply_grant(asked);
   const std::vector<std::uint32_t>& nodes = roster_.withholding();
-  std::int64_t kept = std::min(std::ssize(nodes), pool_ / price);
+  const std::int64_t kept = backoff_.paused() ? 0 : std::min(std::ssize(nodes), pool_ / price);
   orders.kept.assign(nodes.begin(), nodes.begin() + kept);
   orders.recalled.assign(nodes.begin() + kept, nodes.end());
   pool_ -= kept * price;
+  roster_.note_round(bytes_for(price));
   waste_ = 0;
 }
 
 void Coordinator::release(Orders& orders) {
   if (!can_release(least_cushion)) return;
   for (const std::uint32_t node : roster_.candidates()) {
-    const std::uint64_t cushion = roster_.cushion(node);
+    const std::uint64_t cushion = backoff_.cushion(node);
     if (orders.lists.empty() && can_release(cushion)) describe_lists(orders);
     if (!can_release(cushion)) continue;
     pool_ -= release_price(cushion);

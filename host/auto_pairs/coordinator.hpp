@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include "host/auto_pairs/backoff.hpp"
 #include "host/auto_pairs/coordinator_view.hpp"
 #include "host/auto_pairs/roster.hpp"
 #include "host/auto_pairs/window_rows.hpp"
@@ -41,6 +42,7 @@ class Coordinator {
   const Terms& terms_;
   std::deque<CoordinatorView> views_;
   Roster roster_;
+  Backoff backoff_;
   WindowRows rows_;
   Credit pool_ = 0;
   std::uint64_t list_bytes_ = 0;  ///< when the lists were last described

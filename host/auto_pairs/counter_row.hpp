@@ -22,6 +22,11 @@ class CounterRow {
     return {counts_[records_counter], counts_[condition.a], counts_[condition.b], counts_[condition.both]};
   }
 
+  void prefetch(const PairCondition& condition) const {
+    for (const std::uint32_t counter : {condition.a, condition.b, condition.both})
+      __builtin_prefetch(&counts_[counter]);
+  }
+
   void add(std::span<const Count> counts, std::int32_t sign = 1) {
     for (const auto& [counter, change] : counts) counts_[counter] += sign * change;
   }

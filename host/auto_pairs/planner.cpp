@@ -7,7 +7,10 @@ namespace {
 
 /// A listed condition costs a node up to about a byte a review, and one that is dropped too early costs it
 /// a round. So it stays listed until it may have cost as much.
-constexpr std::uint32_t reviews_listed = 2 * header_bytes;
+constexpr std::uint64_t reviews_listed = 2 * header_bytes;
+
+/// A try visits every node. So a condition that has long had no room is tried ever more rarely, up to this.
+constexpr std::uint64_t longest_pause = 8;
 
 void sort_by_slot(WatchChanges& changes) {
   std::sort(changes.begin(), changes.end(),
@@ -22,7 +25,11 @@ double evidence(const PairTable& known, double bounds) {
 }  // namespace
 
 Planner::Planner(const PairView& view, const CentralView& central, const Withheld& withheld)
-    : view_(view), central_(central), withheld_(withheld), polled_at_(view.conditions.size()) {}
+    : view_(view),
+      central_(central),
+      withheld_(withheld),
+      polled_at_(view.conditions.size()),
+      next_try_(view.conditions.size()) {}
 
 WatchChanges Planner::poll(const std::vector<std::uint32_t>& doubts) {
   WatchChanges changes;
@@ -34,7 +41,7 @@ WatchChanges Planner::poll(const std::vector<std::uint32_t>& doubts) {
       continue;
     }
     changes.push_back({withheld_.list().slot_of(condition), {Watch::Kind::exact}});
-    polled_at_[condition] = reviews_;
+    polled_at_[condition] = next_try_[condition] = reviews_;
   }
   sort_by_slot(changes);
   return changes;
@@ -63,21 +70,32 @@ std::size_t Planner::relax(WatchChanges& changes) {
   std::size_t next_given = 0;
   std::size_t freed = 0;
   for (std::uint32_t slot = 0; slot < listed.size(); ++slot) {
-    const auto& [condition, watch, gauge] = listed[slot];
+    const WatchList::Entry& entry = listed[slot];
     if (next_given < given && changes[next_given].slot == slot) {
       ++next_given;
-    } else if (watch.kind == Watch::Kind::exact) {
-      const std::optional<Watch> next = after_exact(condition);
-      if (!next) continue;
-      changes.push_back({slot, *next});
-      ++freed;
-    } else if (watch == Watch{Watch::Kind::bounded} && may_become_implicit(condition) &&
-               implicit_has_room(condition, watch.kind)) {
-      changes.push_back({slot, {}});
+      continue;
+    }
+    if (reviews_ < next_try_[entry.condition]) continue;
+    if (const std::optional<Watch> watch = cheaper_watch(entry)) {
+      changes.push_back({slot, *watch});
+      if (entry.watch.kind == Watch::Kind::exact) ++freed;
+    } else {
+      next_try_[entry.condition] =
+          reviews_ + std::min((reviews_ - polled_at_[entry.condition]) / 2, longest_pause);
     }
   }
   sort_by_slot(changes);
   return freed;
+}
+
+std::optional<Watch> Planner::cheaper_watch(const WatchList::Entry& entry) const {
+  if (entry.watch.kind == Watch::Kind::exact) return after_exact(entry.condition);
+  const bool has_implicit_gauge = entry.watch == Watch{Watch::Kind::bounded};
+  if (has_implicit_gauge && may_become_implicit(entry.condition) &&
+      implicit_has_room(entry.condition, entry.watch.kind)) {
+    return Watch{};
+  }
+  return std::nullopt;
 }
 
 std::optional<Watch> Planner::after_exact(std::uint32_t condition) const {

@@ -26,6 +26,7 @@ class Planner {
  private:
   [[nodiscard]] bool has_evidence(std::uint32_t condition) const;
   [[nodiscard]] bool near_doubt(std::uint32_t condition) const;
+  [[nodiscard]] std::optional<Watch> cheaper_watch(const WatchList::Entry& entry) const;
   [[nodiscard]] std::optional<Watch> after_exact(std::uint32_t condition) const;
   [[nodiscard]] bool may_become_implicit(std::uint32_t condition) const;
   [[nodiscard]] bool implicit_has_room(std::uint32_t condition, Watch::Kind before) const;
@@ -38,8 +39,10 @@ class Planner {
   const PairView& view_;
   const CentralView& central_;
   const Withheld& withheld_;
-  std::uint32_t reviews_ = 0;
-  std::vector<std::uint32_t> polled_at_;  ///< of each condition, in reviews
+  std::uint64_t reviews_ = 0;
+  // Of each condition, in reviews.
+  std::vector<std::uint64_t> polled_at_;
+  std::vector<std::uint64_t> next_try_;
 };
 
 }  // namespace cbmon::auto_pairs

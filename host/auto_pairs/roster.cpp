@@ -14,16 +14,6 @@ constexpr double busy_tick_bytes = 3 * header_bytes;
 
 }  // namespace
 
-void Roster::set_nodes(std::uint32_t nodes) {
-  forwarded_.resize(nodes);
-  failures_.resize(nodes);
-}
-
-void Roster::note_failure(std::uint32_t node) {
-  constexpr std::uint8_t most = 24;
-  if (failures_[node] < most) ++failures_[node];
-}
-
 bool Roster::withholds(std::uint32_t node) const {
   return std::binary_search(withholding_.begin(), withholding_.end(), node);
 }
@@ -45,6 +35,10 @@ void Roster::remove(std::uint32_t node) {
 
 void Roster::note_reports(const Reports& reports) {
   messages_ += reports.reports.size();
+  if (!withholding_.empty()) {
+    overhead_ +=
+        static_cast<double>(header_bytes * reports.reports.size()) / static_cast<double>(withholding_.size());
+  }
   for (const Report& report : reports.reports) {
     for (const std::vector<Count>& changes : report.changes) entries_ += changes.size();
   }
@@ -70,7 +64,7 @@ bool Roster::begin_review(std::size_t listed) {
   if (2 * messages_ < forwarded_.size() || entries_ < listed) return false;
   messages_ = entries_ = 0;
   for (double& bytes : forwarded_) bytes *= memory;
-  for (double* sum : {&all_forwarded_, &ticks_, &alarms_, &busy_ticks_}) *sum *= memory;
+  for (double* sum : {&all_forwarded_, &overhead_, &ticks_, &alarms_, &busy_ticks_}) *sum *= memory;
   return true;
 }
 
@@ -84,7 +78,8 @@ double Roster::budget(std::size_t withholding) const {
 }
 
 std::vector<std::uint32_t> Roster::candidates() const {
-  const double least = busy_tick_bytes * busy_ticks_;
+  // Withholding has costs that do not depend on the size of a node, and a small one could not save them.
+  const double least = std::max(busy_tick_bytes * busy_ticks_, 2 * overhead_);
   std::vector<std::uint32_t> nodes;
   for (std::uint32_t node = 0; node < std::min<std::size_t>(forwarded_.size(), terms_.node_limit); ++node) {
     if (forwarded_[node] > least) nodes.push_back(node);

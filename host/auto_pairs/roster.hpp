@@ -18,7 +18,7 @@ class Roster {
  public:
   explicit Roster(const Terms& terms) : terms_(terms) {}
 
-  void set_nodes(std::uint32_t nodes);
+  void set_nodes(std::uint32_t nodes) { forwarded_.resize(nodes); }
 
   /// Ascending.
   [[nodiscard]] const std::vector<std::uint32_t>& withholding() const { return withholding_; }
@@ -26,14 +26,11 @@ class Roster {
   void add(std::uint32_t node);
   void remove(std::uint32_t node);
 
-  /// The cushion to give a node. It doubles each time that the node runs out of credit, so that it either
-  /// gets enough or is tried ever more rarely.
-  [[nodiscard]] std::uint64_t cushion(std::uint32_t node) const { return least_cushion << failures_[node]; }
-  void note_failure(std::uint32_t node);
-
   void note_reports(const Reports& reports);
   /// `busy` is for a tick with a poll or an alert.
   void note_tick(bool alarmed, bool busy);
+  /// Takes what a round of orders and replies costs each withholding node.
+  void note_round(std::uint64_t bytes) { overhead_ += static_cast<double>(bytes); }
 
   /// Whether enough has been sent since the last review for one of so many listed conditions to be worth
   /// its time. If so, older traffic counts for less from now on.
@@ -53,13 +50,13 @@ class Roster {
 
   const Terms& terms_;
   std::vector<std::uint32_t> withholding_;
-  std::vector<std::uint8_t> failures_;  ///< of each node
-  std::size_t messages_ = 0;            ///< since the last review
-  std::size_t entries_ = 0;             ///< in those
+  std::size_t messages_ = 0;  ///< since the last review
+  std::size_t entries_ = 0;   ///< in those
 
   // Sums over the recent past.
   std::vector<double> forwarded_;  ///< bytes, of each forwarding node
   double all_forwarded_ = 0;
+  double overhead_ = 0;  ///< bytes of rounds and headers, of one withholding node
   double ticks_ = 0;
   double alarms_ = 0;
   double busy_ticks_ = 0;

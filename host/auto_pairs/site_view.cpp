@@ -12,7 +12,8 @@ SiteView::SiteView(const Terms& terms, std::size_t view, const WatchList& list, 
       view_(terms.feed.views[view]),
       readers_(terms.readers[view]),
       list_(list),
-      own_(terms.feed.index.counters()) {
+      own_(terms.feed.index.counters()),
+      is_live_(view_.conditions.size()) {
   own_.add(counts);
   admit(counts);
   for (const WatchList::Entry& entry : list.listed()) {
@@ -37,7 +38,7 @@ std::span<const Count> SiteView::advance(Time at, std::span<const Count> pane, A
 
   admit(pane);
   const std::size_t changed = pane.size() + expired.held.size() + expired.sent.size();
-  if (std::exchange(tested_, true) && terms_.likely_readers(view_, changed) < bounds_.size()) {
+  if (std::exchange(tested_, true) && terms_.likely_readers(view_, changed) < live_.size() + bounds_.size()) {
     for (const auto counts :
          {pane, std::span<const Count>(expired.held), std::span<const Count>(expired.sent)}) {
       test_readers(counts, scratch, work);
@@ -82,14 +83,31 @@ void SiteView::admit(std::span<const Count> counts) {
   });
   for (const Count& count : std::span(pairs, counts.end())) {
     for (const std::uint32_t condition : readers_.of(count.counter)) {
-      if (!list_.is_listed(condition)) bounds_.emplace(condition, 0);
+      if (std::exchange(is_live_[condition], 1) == 0) live_.push_back(condition);
     }
   }
 }
 
 void SiteView::test_all(Accumulator& changes, Work& work) {
+  // The row has left the cache since the last tick. This loop has no branch, so its loads overlap.
+  suspects_.resize(live_.size());
+  std::size_t suspects = 0;
+  std::size_t kept = 0;
+  for (const std::uint32_t condition : live_) {
+    const PairTable table = own_.table(view_.conditions[condition]);
+    suspects_[suspects] = live_[kept] = condition;
+    suspects += list_.plainly_quiet(table) ? 0 : 1;
+    is_live_[condition] = table.both != 0 ? 1 : 0;
+    kept += is_live_[condition];
+  }
+  work.checks += live_.size() - suspects;
+  live_.resize(kept);
+
+  for (const auto& entry : bounds_) own_.prefetch(view_.conditions[entry.first]);
   boost::unordered::erase_if(bounds_,
                              [&](auto& entry) { return !test(entry.first, entry.second, changes, work); });
+  for (const std::uint32_t condition : std::span(suspects_.data(), suspects))
+    test_unbounded(condition, changes, work);
 }
 
 void SiteView::test_listed(Accumulator& changes, Work& work) {
@@ -101,22 +119,29 @@ void SiteView::test_listed(Accumulator& changes, Work& work) {
 void SiteView::test_readers(std::span<const Count> counts, Accumulator& changes, Work& work) {
   for (const Count& count : counts) {
     for (const std::uint32_t condition : readers_.of(count.counter)) {
-      const auto entry = bounds_.find(condition);
-      if (entry != bounds_.end() && !test(condition, entry->second, changes, work)) bounds_.erase(entry);
+      if (const auto entry = bounds_.find(condition); entry != bounds_.end()) {
+        if (!test(condition, entry->second, changes, work)) bounds_.erase(entry);
+      } else if (is_live_[condition] != 0) {
+        test_unbounded(condition, changes, work);
+      }
     }
   }
 }
 
+void SiteView::test_unbounded(std::uint32_t condition, Accumulator& changes, Work& work) {
+  if (list_.is_listed(condition) || bounds_.contains(condition)) return;
+  if (Bound bound = 0; test(condition, bound, changes, work)) bounds_.emplace(condition, bound);
+}
+
 bool SiteView::test(std::uint32_t condition, Bound& bound, Accumulator& changes, Work& work) const {
   ++work.checks;
-  const PairTable table = own_.table(view_.conditions[condition]);
-  if (bound == 0 && list_.plainly_quiet(table) && !list_.is_listed(condition)) return table.both != 0;
-  if (const Bound revised = list_.gauge(condition).revise(bound, table); revised != bound) {
+  const Bound revised = list_.gauge(condition).revise(bound, own_.table(view_.conditions[condition]));
+  if (revised != bound) {
     if (revised > bound) ++work.violations;
     const auto first_slot = static_cast<std::uint32_t>(list_.exact_counters().size());
     changes.add(first_slot + list_.slot_of(condition), revised - std::exchange(bound, revised));
   }
-  return table.both != 0 || list_.is_listed(condition);
+  return bound != 0 || list_.is_listed(condition);
 }
 
 void SiteView::follow(std::uint32_t condition, Watch::Kind before) {

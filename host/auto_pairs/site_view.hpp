@@ -43,13 +43,15 @@ class SiteView {
 
   void count(std::span<const Count> counts, std::int32_t sign, Accumulator& corrections);
   std::span<const Count> keep(Time at, std::span<const Count> pane, std::span<const Count> corrections);
-  /// Begins to test the implicit conditions whose joint counts are among these.
+  /// Makes the conditions live whose joint counts are among these.
   void admit(std::span<const Count> counts);
   void test_all(Accumulator& changes, Work& work);
   /// Only these gauges depend on the number of records.
   void test_listed(Accumulator& changes, Work& work);
   void test_readers(std::span<const Count> counts, Accumulator& changes, Work& work);
-  /// Revises a bound, and returns whether the condition must be tested again without a new joint record.
+  /// Tests an implicit condition, unless it is in `bounds_`.
+  void test_unbounded(std::uint32_t condition, Accumulator& changes, Work& work);
+  /// Revises a bound, and returns whether it belongs in `bounds_`.
   bool test(std::uint32_t condition, Bound& bound, Accumulator& changes, Work& work) const;
 
   const Terms& terms_;
@@ -57,8 +59,11 @@ class SiteView {
   const Readers& readers_;
   const WatchList& list_;
   CounterRow own_;
-  std::deque<Pane> panes_;  ///< of a window in time
-  /// Of the bounded conditions, and of the implicit ones that have a joint record here.
+  std::deque<Pane> panes_;           ///< of a window in time
+  std::vector<std::uint32_t> live_;  ///< all conditions that have a joint record here, and some that had
+  std::vector<std::uint8_t> is_live_;
+  std::vector<std::uint32_t> suspects_;
+  /// Of the bounded conditions, and of the implicit ones where it may not be 0.
   boost::unordered_flat_map<std::uint32_t, Bound> bounds_;
   bool tested_ = false;  ///< whether the counts that it started with have been
 };
