@@ -24,6 +24,39 @@ TEST(AutoPairs, SilentNodesGiveTheAlertsOfBruteForce) {
   EXPECT_GT(alerts_of_quiet_runs, 10 * quiet_runs);
 }
 
+/// One node has independent keywords for a long time. Then `add_tail` adds what must set off an alert, in
+/// ticks that change so few counters that only their readers are tested.
+template <class AddTail>
+void expect_alert_after_silence(double rate, AddTail add_tail) {
+  constexpr std::uint32_t keywords = 40;
+  constexpr int calm_ticks = 100;
+  CoupledWords words(1, std::vector<double>(keywords, rate));
+  Records records;
+  for (int record = 0; record < 30 * calm_ticks; ++record)
+    add_record(records, record / 30 * second, 0, words.next());
+  RuleSet rules = rule_set(keywords, seconds(1));
+  rules.rules.push_back(chain_rule(keywords, Comparison::greater, 40, seconds(1000)));
+  ASSERT_LT(share_of_forward(run_within_bound(rules, records).stats), 0.5);
+  const std::size_t calm_alerts = reference_alerts(rules, records).size();
+
+  for (int tick = 0; tick < 200; ++tick) add_tail(records, (calm_ticks + tick) * second, tick);
+  const Outcome outcome = run_within_bound(rules, records);
+  EXPECT_EQ(outcome.alerts, reference_alerts(rules, records));
+  EXPECT_GT(outcome.alerts.size(), calm_alerts);
+}
+
+TEST(AutoPairs, RecordsWithoutKeywordsSetOffAnAlert) {
+  expect_alert_after_silence(0.6, [](Records& records, Time time, int /*tick*/) {
+    for (int record = 0; record < 20; ++record) add_record(records, time, 0, {});
+  });
+}
+
+TEST(AutoPairs, ForwardedRecordsSetOffAnAlertWhileTheOtherNodeIsSilent) {
+  expect_alert_after_silence(0.03, [](Records& records, Time time, int tick) {
+    add_record(records, time, 1 + tick, {4, 5});
+  });
+}
+
 struct Kind {
   const char* name;
   void (*adapt)(RuleSet& rules, Rule& rule);
