@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "host/window/selection.hpp"
-
 namespace cbmon {
 
 Ticker::Ticker(Extent every, std::uint32_t deal_nodes, Listener& listener)
-    : every_(every), deal_nodes_(deal_nodes), listener_(listener), batch_(std::make_shared<Records>()) {
+    : every_(every), deal_nodes_(deal_nodes), listener_(listener), batch_(batches_.take()) {
   tick_.nodes = deal_nodes;
 }
 
@@ -75,7 +73,8 @@ void Ticker::run() {
   tick_.records = batch_;
   listener_.run(tick_);
   tick_.records = nullptr;
-  recycle(batch_);
+  batch_ = nullptr;
+  batch_ = batches_.take();
   ++ticks_;
   node_ticks_ += tick_.nodes;
 }

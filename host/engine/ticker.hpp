@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "host/rules/rules.hpp"
+#include "host/window/recycler.hpp"
 #include "host/window/tick.hpp"
 
 namespace cbmon {
@@ -45,6 +46,7 @@ class Ticker {
   std::uint32_t deal_nodes_;
   Listener& listener_;
   Tick tick_;  ///< the one being filled
+  Recycler<Records> batches_;
   std::shared_ptr<Records> batch_;
   std::uint32_t next_node_ = 0;
   std::uint64_t records_ = 0;

@@ -32,13 +32,8 @@ std::shared_ptr<const Panes> Forwarder::advance(const Tick& tick) {
   const Records& expired = window_ ? window_->expired() : none_;
   if (added.empty() && expired.empty()) return nullptr;
 
-  if (panes_.use_count() == 1) {
-    panes_->clear();
-  } else {
-    panes_ = std::make_shared<Panes>();
-    panes_->counts.reserve(std::min(added.size() + 2 * added.words.size(), std::size_t{1} << 16));
-  }
-  Panes& panes = *panes_;
+  const std::shared_ptr<Panes> made = batches_.take();
+  Panes& panes = *made;
   by_node_.group(tick.nodes, added, expired);
   for (std::size_t slot = 0; slot < by_node_.nodes().size(); ++slot) {
     accumulate(added, by_node_.added(slot), 1);
@@ -48,9 +43,9 @@ std::shared_ptr<const Panes> Forwarder::advance(const Tick& tick) {
     panes.start.push_back(panes.counts.size());
     const std::span<const Count> sum = panes.counts_of(slot);
     panes.bytes.push_back(
-        static_cast<std::uint32_t>(window_ ? size_in_records(slot, sum) : size_in_time(added, slot, sum)));
+        static_cast<std::uint32_t>(window_ ? size_in_records(slot, panes) : size_in_time(added, slot, sum)));
   }
-  return panes_;
+  return made;
 }
 
 void Forwarder::accumulate(const Records& records, std::span<const std::uint32_t> chosen, std::int32_t step) {
@@ -69,12 +64,16 @@ std::uint64_t Forwarder::size_in_time(const Records& added, std::size_t slot,
                                       std::span<const Count> sum) const {
   ByteCounter summed;
   put_counts(summed, sum, Signs::positive);
+  // A keyword takes at least a byte, which settles it for most large panes.
+  std::uint64_t keywords = 0;
+  for (const std::uint32_t record : by_node_.added(slot)) keywords += added.words_of(record).size();
+  if (keywords >= summed.bytes) return summed.bytes;
   return std::min(summed.bytes, size_of_pane(added, by_node_.added(slot), summed.bytes));
 }
 
-std::uint64_t Forwarder::size_in_records(std::size_t slot, std::span<const Count> sum) {
+std::uint64_t Forwarder::size_in_records(std::size_t slot, Panes& panes) {
   ByteCounter summed;
-  put_counts(summed, sum, Signs::both);
+  put_counts(summed, panes.counts_of(slot), Signs::both);
   const std::uint32_t node = by_node_.nodes()[slot];
   const std::uint64_t listed = memory_.size_of_records(
       *window_, by_node_, slot, [](ByteCounter& out, const Records& records, std::uint32_t record) {
@@ -83,7 +82,7 @@ std::uint64_t Forwarder::size_in_records(std::size_t slot, std::span<const Count
   const bool as_sum = summed.bytes < listed;
   const auto added = static_cast<std::uint32_t>(by_node_.added(slot).size());
   memory_.sent(node, added, by_node_.expired(slot).size(), as_sum);
-  panes_->listed.push_back(as_sum ? Panes::summed : added);
+  panes.listed.push_back(as_sum ? Panes::summed : added);
   return std::min(summed.bytes, listed);
 }
 

@@ -3,12 +3,12 @@
 #include <memory>
 #include <optional>
 
-#include "host/wire/accumulator.hpp"
 #include "host/pairs/panes.hpp"
 #include "host/pairs/plan.hpp"
 #include "host/protocol/forward_memory.hpp"
 #include "host/window/by_node.hpp"
 #include "host/window/record_window.hpp"
+#include "host/wire/accumulator.hpp"
 
 namespace cbmon {
 
@@ -34,7 +34,7 @@ class Forwarder {
   void accumulate(const Records& records, std::span<const std::uint32_t> chosen, std::int32_t step);
   [[nodiscard]] std::uint64_t size_in_time(const Records& added, std::size_t slot,
                                            std::span<const Count> sum) const;
-  [[nodiscard]] std::uint64_t size_in_records(std::size_t slot, std::span<const Count> sum);
+  [[nodiscard]] std::uint64_t size_in_records(std::size_t slot, Panes& panes);
 
   PairIndexView index_;
   Selection selection_;
@@ -42,7 +42,7 @@ class Forwarder {
   ForwardMemory memory_;
   ByNode by_node_;
   Accumulator accumulator_;
-  std::shared_ptr<Panes> panes_;
+  Recycler<Panes> batches_;
   Records none_;
   std::uint64_t updates_ = 0;
 };

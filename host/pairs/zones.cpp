@@ -123,6 +123,7 @@ PairZone make_zone(const Rule& rule, const PairReference& reference, std::uint32
     zone.floor_not_a = floor_for(table.records - table.a, 1, nodes);
     zone.floor_not_b = floor_for(table.records - table.b, 1, nodes);
   }
+  zone.only_cone = reference.stance != Stance::holding;
   // Nodes that have not drifted stay silent, which is sound only if the reference itself is inside.
   return inside(zone, {}) ? zone : PairZone{};
 }

@@ -4,20 +4,6 @@
 
 namespace cbmon {
 
-void recycle(std::shared_ptr<Records>& records) {
-  if (records.use_count() == 1) return records->clear();
-  auto fresh = std::make_shared<Records>();
-  if (records) {
-    // The next batch is likely to be about as large as the last.
-    fresh->time.reserve(records->time.size());
-    fresh->node.reserve(records->node.size());
-    fresh->word_start.reserve(records->word_start.size());
-    fresh->words.reserve(records->words.size());
-    fresh->values.reserve(records->values.size());
-  }
-  records = std::move(fresh);
-}
-
 void Selection::keep_keywords(const std::vector<std::uint32_t>& keywords) {
   new_id_.emplace(keywords.empty() ? 0 : keywords.back() + 1, dropped);
   for (std::uint32_t id = 0; id < keywords.size(); ++id) (*new_id_)[keywords[id]] = id;
@@ -33,15 +19,15 @@ void Selection::drop_keywords(const std::vector<std::uint32_t>& keywords) {
 
 std::shared_ptr<const Records> Selection::apply(const std::shared_ptr<const Records>& all) {
   if (!where_ && !new_id_) return all;
-  recycle(selected_);
+  const std::shared_ptr<Records> selected = batches_.take();
   for (std::size_t first = 0; first < all->size();) {
     std::size_t last = where_ ? first : all->size();
     while (last < all->size() && all->passed(last, *where_)) ++last;
-    if (last != first) selected_->append(*all, first, last);
+    if (last != first) selected->append(*all, first, last);
     first = last + 1;
   }
-  if (new_id_) renumber(*selected_);
-  return selected_;
+  if (new_id_) renumber(*selected);
+  return selected;
 }
 
 void Selection::renumber(Records& records) const {

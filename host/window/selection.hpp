@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/core/records.hpp"
+#include "host/window/recycler.hpp"
 
 namespace cbmon {
 
@@ -32,10 +33,7 @@ class Selection {
   std::optional<std::uint32_t> where_;
   std::optional<std::vector<std::uint32_t>> new_id_;
   bool keeps_later_ids_ = false;  ///< those past `new_id_`
-  std::shared_ptr<Records> selected_;
+  Recycler<Records> batches_;
 };
-
-/// Empties `records`, reusing their memory unless someone else still holds them.
-void recycle(std::shared_ptr<Records>& records);
 
 }  // namespace cbmon

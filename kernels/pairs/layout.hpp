@@ -50,6 +50,13 @@ class PairCells {
     return {since(records_, 0, lane), since(a_, 1, lane), since(b_, 2, lane), since(both_, 3, lane)};
   }
 
+  /// On a CPU, asks for the cells that lie some conditions further on, if the pairs are in order.
+  [[gnu::always_inline]] void prefetch(std::size_t conditions) const {
+    for (std::size_t plane = 0; plane < 4; ++plane)
+      __builtin_prefetch(bases_ + (4 * conditions + plane) * tile_nodes);
+    __builtin_prefetch(both_.at + conditions * tile_nodes);
+  }
+
   /// Makes `drift` the drift of every lane.
   CBMON_SHARED void set_drift(const PairDrift& drift) const {
     rebase(records_, 0, drift.records);

@@ -19,7 +19,7 @@ struct TileShape {
   static constexpr std::uint32_t width = Executor::on_device ? 4 : tile_nodes;
   static constexpr std::uint32_t parts = tile_nodes / width;
   /// Tiles that one call tests. A GPU thread keeps its zone in registers meanwhile.
-  static constexpr std::uint32_t tiles_a_call = Executor::on_device ? 8 : 4;
+  static constexpr std::uint32_t tiles_a_call = Executor::on_device ? 8 : 1;
 
   /// The violations of a tile are one 32-bit word, of which each call writes its own part.
   using Mask = std::conditional_t<Executor::on_device, std::uint8_t, std::uint32_t>;
@@ -116,14 +116,24 @@ struct CheckStep {
       const std::size_t slot = tile_group * Shape::tiles_a_call + i;
       if (slot >= tile_count) break;
       const PairCells<Shape::width> cells(planes, tiles[slot] * tile_nodes + first_lane, condition, counters);
-      constexpr Lanes<Shape::width> bits = lane_bits<Shape::width>();
-      std::uint32_t mask = 0;
-      CBMON_LANE_LOOP
-      for (std::uint32_t lane = 0; lane < Shape::width; ++lane) {
-        mask |= violation_bits(zone, cells.drift(lane)) & bits.at[lane];
-      }
+      if constexpr (!Executor::on_device) cells.prefetch(12);
+      // A CPU is bound by arithmetic here and gains from the shorter test. A GPU is bound by memory.
+      const std::uint32_t mask =
+          !Executor::on_device && zone.only_cone ? test<true>(zone, cells) : test<false>(zone, cells);
       masks[slot * planes.condition_count * Shape::parts + column] = static_cast<typename Shape::Mask>(mask);
     }
+  }
+
+  template <bool only_cone>
+  CBMON_SHARED static std::uint32_t test(const PairZone& zone, const PairCells<Shape::width>& cells) {
+    constexpr Lanes<Shape::width> bits = lane_bits<Shape::width>();
+    std::uint32_t mask = 0;
+    CBMON_LANE_LOOP
+    for (std::uint32_t lane = 0; lane < Shape::width; ++lane) {
+      const PairDrift drift = cells.drift(lane);
+      mask |= (only_cone ? ~in_cone_bits(zone, drift) : violation_bits(zone, drift)) & bits.at[lane];
+    }
+    return mask;
   }
 };
 

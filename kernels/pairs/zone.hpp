@@ -51,6 +51,8 @@ struct alignas(16) PairZone {
   std::int32_t floor_b = INT32_MIN;
   std::int32_t floor_not_a = INT32_MIN;
   std::int32_t floor_not_b = INT32_MIN;
+
+  bool only_cone = false;  ///< it has no floors and holds a drift of 0, so `in_cone_bits` is the whole test
 };
 
 /// The three forms at a drift, each moved by the margin towards a violation.
@@ -77,19 +79,22 @@ CBMON_SHARED ConePoint cone_point(const PairZone& zone, const PairDrift& drift) 
 /// A truth value as 32 equal bits. With `bool` among its types, GCC does not vectorise a loop over 16 lanes.
 CBMON_SHARED std::uint32_t bits_if(bool truth) { return truth ? ~0U : 0U; }
 
-/// Whether the drift is certainly inside the zone. It has no branch, root or division, and uses only
+/// Whether the drift is certainly inside the cone. It has no branch, root or division, and uses only
 /// operations that every back end rounds alike.
-CBMON_SHARED std::uint32_t inside_bits(const PairZone& zone, const PairDrift& drift) {
+CBMON_SHARED std::uint32_t in_cone_bits(const PairZone& zone, const PairDrift& drift) {
   const ConePoint point = cone_point(zone, drift);
   const float low = point.u < point.v ? point.u : point.v;
   const float high = point.v < point.u ? point.u : point.v;
   const float edge = zone.t * zone.t * high;
   const std::uint32_t in_round_part = bits_if(low > 0) & bits_if(point.s * fabsf(point.s) < low * high);
   const std::uint32_t in_flat_part = bits_if(low <= edge) & bits_if(2 * zone.t * point.s < low + edge);
-  const std::uint32_t above_floors = bits_if(drift.a >= zone.floor_a) & bits_if(drift.b >= zone.floor_b) &
-                                     bits_if(drift.records - drift.a >= zone.floor_not_a) &
-                                     bits_if(drift.records - drift.b >= zone.floor_not_b);
-  return (in_round_part | in_flat_part) & above_floors;
+  return in_round_part | in_flat_part;
+}
+
+CBMON_SHARED std::uint32_t inside_bits(const PairZone& zone, const PairDrift& drift) {
+  return in_cone_bits(zone, drift) & bits_if(drift.a >= zone.floor_a) & bits_if(drift.b >= zone.floor_b) &
+         bits_if(drift.records - drift.a >= zone.floor_not_a) &
+         bits_if(drift.records - drift.b >= zone.floor_not_b);
 }
 
 /// The convex, homogeneous function that is negative inside a zone's cone.
