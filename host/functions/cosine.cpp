@@ -37,6 +37,10 @@ class Cosine final : public StatisticOf<Cosine> {
 
   [[nodiscard]] Range range() const override { return {-1, 1}; }
 
+  [[nodiscard]] bool passes(Rival rival, Reference reference, Reference point, Bound bound) const override {
+    return cosine_stays_below(rival, vectors_.geometry(reference, point, bound), bound.sign() * bound.level);
+  }
+
  private:
   VectorPair vectors_;
 };

@@ -85,6 +85,20 @@ std::optional<Zone> Function::zone(Reference reference, Bound bound, bool must_b
   return zone.centre_on(reference) ? std::optional(std::move(zone)) : std::nullopt;
 }
 
+bool Function::passes(Rival rival, Reference reference, Reference point, Bound bound,
+                      bool must_be_defined) const {
+  if (rival == Rival::own_value) {
+    std::vector<double> values;
+    for (const auto& statistic : statistics_) values.push_back(statistic->value(point));
+    const double value = may_have_value(point) ? evaluate_at<double>(formula_, values) : std::nan("");
+    return std::isfinite(value) ? bound.sign() * value < bound.sign() * bound.level : !must_be_defined;
+  }
+  // The pooled means are a weighted mean of the points' only if each of those has records.
+  const bool counts_fit = must_be_defined ? may_have_value(point) : point[count_coordinate] > 0;
+  return formula_.op == Expression::Op::statistic && may_have_value(reference) && counts_fit &&
+         statistics_[0]->passes(rival, reference, point, bound);
+}
+
 // Counts are whole, so a strict test against the next whole number is the widest.
 
 bool Function::keep_undefined(Reference reference, Zone& zone) const {
@@ -100,6 +114,12 @@ bool Function::keep_undefined(Reference reference, Zone& zone) const {
     }
   }
   return false;
+}
+
+bool Function::may_have_value(Reference point) const {
+  const double one = point[one_coordinate];
+  return point[count_coordinate] > static_cast<double>(min_count_ - 1) * one &&
+         std::ranges::all_of(needs_.failures(), [&](Coordinate failures) { return point[failures] < one; });
 }
 
 void Function::keep_defined(Zone& zone) const {

@@ -41,10 +41,16 @@ class Function {
   /// The same arguments give the same zone, so a node can build it for itself.
   [[nodiscard]] std::optional<Zone> zone(Reference reference, Bound bound, bool must_be_defined) const;
 
+  /// Whether `point` passes a rival's test for the same goal. False if the rival has none for this function
+  /// and reference.
+  [[nodiscard]] bool passes(Rival rival, Reference reference, Reference point, Bound bound,
+                            bool must_be_defined) const;
+
  private:
   void extract_statistics(Expression& formula, std::vector<Expression>& calls);
   [[nodiscard]] std::optional<Outcome> lacking(Totals totals, std::uint64_t records) const;
   [[nodiscard]] bool keep_undefined(Reference reference, Zone& zone) const;
+  [[nodiscard]] bool may_have_value(Reference point) const;
   void keep_defined(Zone& zone) const;
 
   Expression formula_;  // a statistic in it is a leaf, whose index is into `statistics_`

@@ -44,6 +44,11 @@ class InnerProduct final : public StatisticOf<InnerProduct> {
     zone.require(vectors_.length(p, std::sqrt(left) * n) + -1 / length * tangent);
   }
 
+  [[nodiscard]] bool passes(Rival rival, Reference reference, Reference point, Bound bound) const override {
+    return inner_product_stays_below(rival, vectors_.geometry(reference, point, bound),
+                                     bound.sign() * bound.level);
+  }
+
  private:
   VectorPair vectors_;
 };

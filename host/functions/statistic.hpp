@@ -9,6 +9,7 @@
 #include "host/arithmetic/fraction.hpp"
 #include "host/arithmetic/interval.hpp"
 #include "host/functions/needs.hpp"
+#include "host/functions/rival_tests.hpp"
 #include "host/functions/zone.hpp"
 
 namespace cbmon::numeric {
@@ -55,6 +56,11 @@ class Statistic {
   [[nodiscard]] virtual Undefined why_undefined() const { return Undefined::domain; }
   /// The sum of which this is the mean, if it is one.
   [[nodiscard]] virtual std::optional<Coordinate> mean_of() const { return std::nullopt; }
+  /// Whether `point` passes a published test for this statistic; false if there is none.
+  [[nodiscard]] virtual bool passes(Rival /*rival*/, Reference /*reference*/, Reference /*point*/,
+                                    Bound /*bound*/) const {
+    return false;
+  }
 };
 
 /// Gives a statistic its three `value` functions from one template, `compute`.

@@ -57,6 +57,30 @@ double VectorPair::square_bound(Reference reference, Mix fixed) const {
   return squares * (1 + zone_margin) + 2 * fixed.x * fixed.y * at.xy;
 }
 
+Geometry VectorPair::geometry(Reference reference, Reference point, Bound bound) const {
+  const auto mixed = [&](GramEntry entry, const std::vector<Coordinate>& fixed,
+                         const std::vector<Coordinate>& moving) {
+    double sum = gram_ ? point[*gram_ + entry] : 0;
+    for (std::size_t i = 0; i < fixed.size(); ++i) sum += reference[fixed[i]] * point[moving[i]];
+    return sum;
+  };
+  const double x0x = mixed(gram_x0x, x_, x_);
+  const double x0y = mixed(gram_x0y, x_, y_);
+  const double y0x = mixed(gram_y0x, y_, x_);
+  const double y0y = mixed(gram_y0y, y_, y_);
+  const Products<double> now = products(point);
+  const Products<double> then = products(reference);
+  Geometry geometry{{{{now.xx, now.xy, x0x, y0x},
+                      {now.xy, now.yy, x0y, y0y},
+                      {x0x, x0y, then.xx, then.xy},
+                      {y0x, y0y, then.xy, then.yy}}}};
+  const auto count = [&](std::size_t vector) { return (vector < 2 ? point : reference)[count_coordinate]; };
+  for (std::size_t i = 0; i < 4; ++i) {
+    for (std::size_t j = 0; j < 4; ++j) geometry.products[i][j] /= count(i) * count(j);
+  }
+  return bound.side == Bound::Side::below ? geometry : geometry.flipped();
+}
+
 Form VectorPair::element(Mix mix, std::size_t i) const {
   return mix.x * Form::of(x_[i]) + mix.y * Form::of(y_[i]);
 }

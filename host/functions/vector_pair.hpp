@@ -37,6 +37,9 @@ class VectorPair {
   /// At least the squared length of `fixed` at the reference, whatever was rounded.
   [[nodiscard]] double square_bound(Reference reference, Mix fixed) const;
 
+  /// Of the means. y is negated if `bound` is from above, so that it is always to be kept below.
+  [[nodiscard]] Geometry geometry(Reference reference, Reference point, Bound bound) const;
+
  private:
   template <class T>
   static T dot(std::span<const T> sums, std::span<const Coordinate> a, std::span<const Coordinate> b) {

@@ -9,8 +9,8 @@ namespace cbmon::numeric {
 std::shared_ptr<const Charter> Charter::draw_up(const Ensemble& ensemble, std::uint32_t first,
                                                 std::span<const Goal> goals, const Pool& pool, double lent,
                                                 std::uint32_t nodes) {
-  Charter charter(ensemble, pool, lent / nodes);
-  if (!charter.build_zones(first, goals)) return nullptr;
+  Charter charter(ensemble, goals, pool, lent, nodes);
+  if (!charter.build_zones(first)) return nullptr;
   // The zones about the exact sums tell cheaply which roundings are worth the building of their own.
   const std::vector<ZoneArrays> exact_zones = charter.zones_;
   const auto rest_is_ample = [&] { return charter.phi_of_rest({}, nodes) < -0.75 * (1 - lent); };
@@ -18,8 +18,8 @@ std::shared_ptr<const Charter> Charter::draw_up(const Ensemble& ensemble, std::u
   for (const int digits : {1, 2, 3, 4, 5, 6, 8, 11, 17}) {
     charter.round_reference(digits);
     if (!rest_is_ample() || !reference_is_near()) continue;
-    if (charter.build_zones(first, goals) && rest_is_ample()) {
-      charter.bytes_ = charter.encoded_size(goals.size(), nodes);
+    if (charter.build_zones(first) && rest_is_ample()) {
+      charter.bytes_ = charter.encoded_size();
       return std::make_shared<Charter>(std::move(charter));
     }
     charter.zones_ = exact_zones;
@@ -27,8 +27,9 @@ std::shared_ptr<const Charter> Charter::draw_up(const Ensemble& ensemble, std::u
   return nullptr;
 }
 
-Charter::Charter(const Ensemble& ensemble, const Pool& pool, double share)
-    : ensemble_(&ensemble), share_(share) {
+Charter::Charter(const Ensemble& ensemble, std::span<const Goal> goals, const Pool& pool, double lent,
+                 std::uint32_t nodes)
+    : ensemble_(&ensemble), goals_(goals.begin(), goals.end()), nodes_(nodes), share_(lent / nodes) {
   for (std::size_t slot = 0; slot < ensemble.layout().size(); ++slot) {
     pooled_.push_back(pool.sums().rounded(slot));
     reference_.push_back(pooled_.back().value);
@@ -37,15 +38,15 @@ Charter::Charter(const Ensemble& ensemble, const Pool& pool, double share)
   for (const auto [counter, count] : pool.counts()) counts_.push_back({counter, count});
 }
 
-bool Charter::build_zones(std::uint32_t first, std::span<const Goal> goals) {
+bool Charter::build_zones(std::uint32_t first) {
   zones_.clear();
   if (!std::ranges::all_of(reference_, [](double sum) { return std::isfinite(sum); })) return false;
   std::vector<double> own;
-  for (std::size_t i = 0; i < goals.size(); ++i) {
+  for (std::size_t i = 0; i < goals_.size(); ++i) {
     const std::span<const std::uint32_t> slots = ensemble_->layout().slots(first + i);
     own.clear();
     for (const std::uint32_t slot : slots) own.push_back(reference_[slot]);
-    const auto zone = ensemble_->rules()[first + i].function.zone(own, goals[i].bound, goals[i].holds);
+    const auto zone = ensemble_->rules()[first + i].function.zone(own, goals_[i].bound, goals_[i].holds);
     if (!zone) return false;
     zones_.push_back(zone->arrays());
     for (ZoneEntry& entry : zones_.back().entries) entry.coordinate = slots[entry.coordinate];
@@ -61,9 +62,9 @@ void Charter::round_reference(int digits) {
 
 // The number of nodes, two bits a goal, the moments as if they were one field's readings, and the term
 // counts.
-std::uint64_t Charter::encoded_size(std::size_t goals, std::uint32_t nodes) const {
-  ByteCounter out{(goals + 3) / 4};
-  out.put(nodes);
+std::uint64_t Charter::encoded_size() const {
+  ByteCounter out{(goals_.size() + 3) / 4};
+  out.put(nodes_);
   Decimal last;
   for (std::size_t slot = 0; slot < ensemble_->layout().moments().size(); ++slot) {
     put_reading(out, reference_[slot], last);
@@ -114,13 +115,13 @@ double Charter::phi_of_node(const Tally& drift, double stretch) const {
   return stretch * phi(test_point(share_ / stretch, drift));
 }
 
-double Charter::phi_of_rest(const Tally& news, std::uint32_t holders) const {
+std::vector<Rounded> Charter::rest(const Tally& news, std::uint32_t holders) const {
   std::vector<Rounded> point = test_point(1 - share_ * holders, news);
   for (std::size_t slot = 0; slot < ensemble_->layout().moments().size(); ++slot) {
     point[slot].value += pooled_[slot].value - reference_[slot];
     point[slot].size += pooled_[slot].size;
   }
-  return phi(point);
+  return point;
 }
 
 }  // namespace cbmon::numeric

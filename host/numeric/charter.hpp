@@ -32,22 +32,34 @@ class Charter {
   /// What a bank needs; valid as long as the charter.
   [[nodiscard]] NumericTests tests() const { return {zones_, reference_, counts_, share_}; }
 
+  [[nodiscard]] std::span<const Goal> goals() const { return goals_; }
+  /// Those that share what is lent.
+  [[nodiscard]] std::uint32_t nodes() const { return nodes_; }
+
+  /// `share` times the reference plus `drift`, by slot.
+  [[nodiscard]] std::vector<Rounded> test_point(double share, const Tally& drift) const;
+  /// The rest, once the coordinator has been told of `news` and only `holders` nodes still have their shares.
+  [[nodiscard]] std::vector<Rounded> rest(const Tally& news, std::uint32_t holders) const;
+
   /// A node's local test: the greatest phi at its share plus `stretch` times `drift`.
   [[nodiscard]] double phi_of_node(const Tally& drift, double stretch = 1) const;
-  /// The greatest phi of the rest, once the coordinator has been told of `news` and only `holders` nodes
-  /// still have their shares. It is -1 times the part of the reference that the rest is worth.
-  [[nodiscard]] double phi_of_rest(const Tally& news, std::uint32_t holders) const;
+  /// The greatest phi of the rest. It is -1 times the part of the reference that the rest is worth.
+  [[nodiscard]] double phi_of_rest(const Tally& news, std::uint32_t holders) const {
+    return phi(rest(news, holders));
+  }
 
  private:
-  Charter(const Ensemble& ensemble, const Pool& pool, double share);
+  Charter(const Ensemble& ensemble, std::span<const Goal> goals, const Pool& pool, double lent,
+          std::uint32_t nodes);
 
-  bool build_zones(std::uint32_t first, std::span<const Goal> goals);
+  bool build_zones(std::uint32_t first);
   void round_reference(int digits);
-  [[nodiscard]] std::uint64_t encoded_size(std::size_t goals, std::uint32_t nodes) const;
-  [[nodiscard]] std::vector<Rounded> test_point(double share, const Tally& drift) const;
+  [[nodiscard]] std::uint64_t encoded_size() const;
   [[nodiscard]] double phi(const std::vector<Rounded>& point) const;
 
   const Ensemble* ensemble_;
+  std::vector<Goal> goals_;
+  std::uint32_t nodes_;
   double share_;
   std::vector<Rounded> pooled_;    // by slot, when the charter was drawn up
   std::vector<double> reference_;  // by slot

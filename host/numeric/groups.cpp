@@ -1,10 +1,21 @@
 #include "host/numeric/groups.hpp"
 
 #include "host/numeric/auto_group.hpp"
-#include "host/numeric/sync.hpp"
-#include "host/protocol/sync_group.hpp"
+#include "host/numeric/rival_sites.hpp"
+#include "host/protocol/fgm_group.hpp"
 
 namespace cbmon::numeric {
+namespace {
+
+std::unique_ptr<Group> make_sync_group(Run& run, const Plan& plan) {
+  if (run.protocol == Protocol::cb || run.protocol == Protocol::cb_lazy) {
+    return std::make_unique<SyncGroup<Sites, Judge>>(run, plan);
+  }
+  if (run.protocol == Protocol::fgm) return std::make_unique<FgmGroup<Sites, Judge>>(run, plan);
+  return std::make_unique<SyncGroup<RivalSites, Judge>>(run, plan);
+}
+
+}  // namespace
 
 void add_groups(Run& run, std::span<const std::size_t> rules, Groups& groups) {
   for (const auto& feed : plan_feeds(run.rules, rules)) {
@@ -15,7 +26,7 @@ void add_groups(Run& run, std::span<const std::size_t> rules, Groups& groups) {
     } else {
       if (run.measure_forward) groups.push_back(std::make_unique<ForwardGroup>(run, feed, true));
       for (const Feed::View& view : feed->views()) {
-        groups.push_back(std::make_unique<SyncGroup<Sites, Judge>>(run, Plan(feed, view)));
+        groups.push_back(make_sync_group(run, Plan(feed, view)));
       }
     }
   }

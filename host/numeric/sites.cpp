@@ -53,23 +53,43 @@ std::uint64_t Sites::apply(const Tick& tick) {
 }
 
 std::uint64_t Sites::check(std::vector<Cell>& violations) {
-  const std::vector<std::uint32_t>& nodes = movement_.nodes();
   std::uint64_t checks = 0;
-  for (std::uint32_t condition = 0; condition < drifts_.size(); ++condition) {
-    if (has_zone_[condition]) checks += drifts_[condition].check(nodes, phi_);
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      if (!has_zone_[condition] || !(phi_[i] < 0)) violations.push_back({condition, nodes[i]});
-    }
-  }
+  for (std::uint32_t condition = 0; condition < drifts_.size(); ++condition)
+    checks += check_zone(condition, violations);
   return checks;
+}
+
+std::uint64_t Sites::check_zone(std::uint32_t condition, std::vector<Cell>& violations) {
+  const std::span<const std::uint32_t> nodes = changed_nodes();
+  find_phi(condition, nodes);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (!(phi_[i] < 0)) violations.push_back({condition, nodes[i]});
+  }
+  return has_zone_[condition] ? nodes.size() : 0;
+}
+
+void Sites::values(std::span<const Cell> cells, std::vector<double>& values) {
+  values.clear();
+  for_each_condition(cells, [&](std::uint32_t condition, std::span<const std::uint32_t> nodes) {
+    find_phi(condition, nodes);
+    values.insert(values.end(), phi_.begin(), phi_.end());
+  });
+}
+
+void Sites::find_phi(std::uint32_t condition, std::span<const std::uint32_t> nodes) {
+  if (has_zone_[condition]) {
+    drifts_[condition].check(nodes, phi_);
+    return;
+  }
+  phi_.clear();
+  for (const std::uint32_t node : nodes) phi_.push_back(drifts_[condition].has_moved(node) ? HUGE_VAL : 0);
 }
 
 void Sites::read_drifts(std::span<const Cell> cells, std::vector<Drift>& drifts) {
   drifts.clear();
   for_each_condition(cells, [&](std::uint32_t condition, std::span<const std::uint32_t> nodes) {
     drifts_[condition].read(nodes, false, read_);
-    for (const Tally& drift : read_)
-      drifts.push_back({drift, size_of((*plan_.conditions)[condition], drift)});
+    for (const Tally& drift : read_) drifts.push_back({drift, size_of(ensemble_of(condition), drift)});
   });
 }
 
@@ -89,7 +109,7 @@ void Sites::poll(std::span<const std::uint32_t> conditions, std::vector<Tally>& 
     const std::vector<std::uint32_t> moved = drifts_[conditions[i]].moved();
     drifts_[conditions[i]].read(moved, true, read_);
     for (std::size_t at = 0; at < moved.size(); ++at) {
-      traffic.add(moved[at], size_of((*plan_.conditions)[conditions[i]], read_[at]) - 1);
+      traffic.add(moved[at], size_of(ensemble_of(conditions[i]), read_[at]) - 1);
       totals[i] += read_[at];
     }
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-// The two halves of the convex-bound protocols for numeric rules. SyncGroup documents their interfaces. Each
-// condition has a reference of its own, and so sums of its own.
+// The two halves of the convex-bound protocols for numeric rules. SyncGroup and FgmGroup document their
+// interfaces. Each condition has a reference of its own, and so sums of its own.
 
 #include <cstdint>
 #include <memory>
@@ -38,6 +38,9 @@ class Sites {
   /// A condition without a zone is violated by any change.
   std::uint64_t check(std::vector<Cell>& violations);
 
+  [[nodiscard]] std::span<const std::uint32_t> changed_nodes() const { return movement_.nodes(); }
+  void values(std::span<const Cell> cells, std::vector<double>& values);
+
   void read_drifts(std::span<const Cell> cells, std::vector<Drift>& drifts);
   void write_drifts(std::span<const Cell> cells, std::span<const Drift> drifts);
   [[nodiscard]] static std::uint64_t drift_bytes(const Drift& drift) { return drift.bytes; }
@@ -51,7 +54,16 @@ class Sites {
 
   [[nodiscard]] Time next_event() const { return window_.next_event(); }
 
+ protected:
+  [[nodiscard]] const Ensemble& ensemble_of(std::uint32_t condition) const {
+    return (*plan_.conditions)[condition];
+  }
+  [[nodiscard]] Drifts& drifts_of(std::uint32_t condition) { return drifts_[condition]; }
+  std::uint64_t check_zone(std::uint32_t condition, std::vector<Cell>& violations);
+
  private:
+  void find_phi(std::uint32_t condition, std::span<const std::uint32_t> nodes);
+
   Plan plan_;
   Selection selection_;
   std::shared_ptr<const Records> selected_;

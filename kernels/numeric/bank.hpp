@@ -76,6 +76,8 @@ class NumericBank {
   virtual void set_tests(const NumericTests& tests) = 0;
   /// Gives `zone_phi` of each zone at each of `nodes`, as [node][zone].
   virtual void check(std::span<const std::uint32_t> nodes, std::vector<double>& phi) = 0;
+  /// Gives their test points, one after another, for tests that run on the host.
+  virtual void read_test_points(std::span<const std::uint32_t> nodes, std::vector<Rounded>& points) = 0;
 };
 
 /// The bank keeps no reference to its arguments.

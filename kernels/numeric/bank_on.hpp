@@ -105,18 +105,28 @@ class NumericBankOn final : public NumericBank {
     phi.resize(nodes.size() * zone_count_);
     if (phi.empty()) return;
     points_.grow(nodes.size() * width_);
-    executor_.for_each(nodes.size(), width_, 5,
-                       TestPointStep{sums_, terms_, executor_.send(nodes), reference_.data(), share_, width_,
-                                     points_.data()});
+    make_test_points(nodes, points_.data());
     executor_.for_each(
         zone_count_, nodes.size(), zone_cost_,
         ZoneStep{zones_.data(), zone_count_, points_.data(), width_, executor_.receive(std::span(phi))});
     executor_.wait();
   }
 
+  void read_test_points(std::span<const std::uint32_t> nodes, std::vector<Rounded>& points) override {
+    points.resize(nodes.size() * width_);
+    make_test_points(nodes, executor_.receive(std::span(points)));
+    executor_.wait();
+  }
+
  private:
   template <class T>
   using Buffer = typename Executor::template Buffer<T>;
+
+  void make_test_points(std::span<const std::uint32_t> nodes, Rounded* points) {
+    executor_.for_each(
+        nodes.size(), width_, 5,
+        TestPointStep{sums_, terms_, executor_.send(nodes), reference_.data(), share_, width_, points});
+  }
 
   template <class T>
   const T* keep(Buffer<T>& buffer, std::span<const T> values) {

@@ -85,11 +85,28 @@ TEST(NumericRules, AgreeWithBruteForceUnderEveryProtocol) {
   EXPECT_GT(quiet_runs, 10);  // or the zones of `auto` would not have been tested
 }
 
+TEST(NumericRules, AgreeWithBruteForceUnderThePublishedBounds) {
+  int runs_that_differ = 0;
+  for (std::uint32_t seed = 2000; seed < 2060 && !HasFailure(); ++seed) {
+    const RuleSet rules = rules_from(random_rules(seed));
+    const Samples samples = random_samples(seed, 600);
+    const std::vector<Alert> expected = brute_force(rules, samples);
+    const std::uint64_t own_bytes = monitor(rules, samples, Protocol::cb).stats.bytes;
+    for (const Protocol protocol : {Protocol::cb_paper, Protocol::gm}) {
+      SCOPED_TRACE(fmt::format("seed {}, {}", seed, name_of(protocol)));
+      const Result result = monitor(rules, samples, protocol);
+      expect_same(result.alerts, expected);
+      runs_that_differ += result.stats.bytes != own_bytes ? 1 : 0;
+    }
+  }
+  EXPECT_GT(runs_that_differ, 20);
+}
+
 TEST(NumericRules, GiveTheSameValuesAndTrafficOnEveryBackEnd) {
   for (std::uint32_t seed = 1000; seed < 1030 && !HasFailure(); ++seed) {
     const RuleSet rules = rules_from(random_rules(seed));
     const Samples samples = random_samples(seed, 500);
-    for (const Protocol protocol : {Protocol::automatic, Protocol::cb_lazy}) {
+    for (const Protocol protocol : {Protocol::automatic, Protocol::cb_lazy, Protocol::gm}) {
       const auto summary = [&](Backend backend) {
         const Result result = monitor(rules, samples, protocol, backend);
         std::vector<std::optional<double>> values;
