@@ -9,6 +9,7 @@
 #include "host/output/result_file.hpp"
 #include "host/output/spool.hpp"
 #include "host/output/summary.hpp"
+#include "host/report/page.hpp"
 #include "host/rules/limits.hpp"
 #include "host/run/load_input.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -24,6 +25,7 @@ struct BenchArguments {
   std::string rules_path;
   std::vector<std::string> inputs;
   std::string json_path;
+  std::string report_path;
 };
 
 std::vector<std::string> functions_named(const std::vector<std::string>& typed) {
@@ -44,7 +46,7 @@ ExitStatus bench(BenchArguments& arguments) {
       throw UsageError("--backends takes cpu and cuda");
   }
   const RuleSet rules = arguments.inputs.empty() ? RuleSet{} : load_rules(arguments.rules_path);
-  check_result_files({arguments.json_path}, arguments.inputs, rules);
+  check_result_files({arguments.json_path, arguments.report_path}, arguments.inputs, rules);
   arguments.sweep.progress = [](const std::string& what) {
     std::fputs(("measuring " + what + '\n').c_str(), stderr);
   };
@@ -61,6 +63,10 @@ ExitStatus bench(BenchArguments& arguments) {
     sweep = sweep_input(rules, input, arguments.sweep);
   });
   if (!arguments.json_path.empty()) write_result_file(arguments.json_path, sweep_json(sweep));
+  if (!arguments.report_path.empty()) {
+    write_result_file(arguments.report_path,
+                      report_page("bench", arguments.inputs, sweep_json(sweep), sweep.notes));
+  }
   write_all(stdout, sweep_table(sweep));
 
   const auto ran = [](const Point& point) { return point.refusal.empty(); };
@@ -96,6 +102,7 @@ Command add_bench(CLI::App& program) {
       ->check(CLI::Range(1, 1000))
       ->option_text("N");
   command.add_option("--json", arguments->json_path, "Keep all figures as JSON")->option_text("FILE");
+  add_report_option(command, arguments->report_path);
   return {&command, [arguments] { return bench(*arguments); }};
 }
 

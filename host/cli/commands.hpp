@@ -20,6 +20,8 @@ struct Command {
 
 // Each is a file of its own, and has a line in main.cpp.
 Command add_run(CLI::App& program);
+Command add_trending(CLI::App& program);
+Command add_keywords(CLI::App& program);
 Command add_check(CLI::App& program);
 Command add_generate(CLI::App& program);
 Command add_compare(CLI::App& program);

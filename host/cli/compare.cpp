@@ -9,6 +9,7 @@
 #include "host/output/result_file.hpp"
 #include "host/output/spool.hpp"
 #include "host/output/summary.hpp"
+#include "host/report/page.hpp"
 #include "host/rules/mistake.hpp"
 #include "host/rules/quantities.hpp"
 #include "kernels/cpu/parallel.hpp"
@@ -24,6 +25,7 @@ struct CompareArguments {
   std::vector<std::string> thresholds;
   int threads = 0;
   std::string json_path;
+  std::string report_path;
 };
 
 ExitStatus compare(CompareArguments& arguments) {
@@ -36,7 +38,7 @@ ExitStatus compare(CompareArguments& arguments) {
     throw UsageError(std::string("--thresholds: ") + mistake.what());
   }
   const RuleSet rules = arguments.rules.load();
-  check_result_files({arguments.json_path}, arguments.inputs, rules);
+  check_result_files({arguments.json_path, arguments.report_path}, arguments.inputs, rules);
   options.progress = [](const std::string& what) { std::fputs(("running " + what + '\n').c_str(), stderr); };
 
   LoadedInput input;
@@ -47,6 +49,10 @@ ExitStatus compare(CompareArguments& arguments) {
     comparison = compare_protocols(rules, input, options);
   });
   if (!arguments.json_path.empty()) write_result_file(arguments.json_path, comparison_json(comparison));
+  if (!arguments.report_path.empty()) {
+    write_result_file(arguments.report_path, report_page("compare", arguments.inputs,
+                                                         comparison_json(comparison), comparison.notes));
+  }
   write_all(stdout, comparison_table(comparison));
   return input.summary.skipped > 0 ? ExitStatus::records_left_out : ExitStatus::done;
 }
@@ -79,6 +85,7 @@ Command add_compare(CLI::App& program) {
   add_backend_option(command, options.backend);
   add_threads_option(command, arguments->threads);
   command.add_option("--json", arguments->json_path, "Keep all figures as JSON")->option_text("FILE");
+  add_report_option(command, arguments->report_path);
   return {&command, [arguments] { return compare(*arguments); }};
 }
 

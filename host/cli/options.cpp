@@ -25,7 +25,7 @@ struct KeyOption {
   const char* help;
 };
 
-constexpr std::array<KeyOption, 10> key_options{{
+constexpr std::array<KeyOption, 13> key_options{{
     {"window", false, "LENGTH", "What a tick looks back on: 7d, or '500 records' of each node"},
     {"every", false, "LENGTH", "The step between ticks: 1h, or '100 records'"},
     {"where", true, "TEST", R"(Use only the records that pass: 'lang == "en"')"},
@@ -33,6 +33,9 @@ constexpr std::array<KeyOption, 10> key_options{{
     {"for", true, "DURATION", "Fire only once the comparison has held for this long"},
     {"min_count", true, "N", "The fewest records for a value (10 for a correlation, else 1)"},
     {"min_together", true, "N", "The fewest records with both keywords for an alert to start"},
+    {"min_nodes", true, "N", "The fewest nodes with such a record for an alert to start"},
+    {"unless_before", true, "DURATION", "Hold back a pair if, over this period before the window, ..."},
+    {"unless_above", true, "LEVEL", "... its correlation was above this level"},
     {"time_format", false, "FORMAT", "How times are written: '%d/%m/%Y %H:%M'"},
     {"time_zone", false, "ZONE", "The zone of times that name none (UTC)"},
     {"missing", false, "TEXT", "A value that stands for a missing number"},
@@ -50,28 +53,41 @@ std::size_t index_named(const std::string& name, const std::vector<std::string_v
 
 void RulesOptions::add_to(CLI::App& command) {
   CLI::Option* file = command.add_option("-r,--rules", path_, "The rules, in YAML")->option_text("FILE");
-  const auto belongs_inline = [&](CLI::Option* option, const char* value) {
-    option->option_text(value)->group(inline_group)->allow_extra_args(false)->excludes(file);
-  };
-  belongs_inline(command.add_option("-e,--expr", typed_.expressions,
-                                    R"(A rule, such as 'correlation("oil", "opec") > 0.4'; may be repeated)"),
-                 "EXPR");
+  command
+      .add_option("-e,--expr", typed_.expressions,
+                  R"(A rule, such as 'correlation("oil", "opec") > 0.4'; may be repeated)")
+      ->option_text("EXPR")
+      ->allow_extra_args(false)
+      ->group(inline_group)
+      ->excludes(file);
+  for (CLI::Option* option : add_key_options(command, typed_)) option->group(inline_group)->excludes(file);
+}
 
+std::vector<CLI::Option*> add_key_options(CLI::App& command, InlineRules& typed) {
+  std::vector<CLI::Option*> added;
   for (const KeyOption& option : key_options) {
     std::string name = fmt::format("--{}", option.key);
     std::ranges::replace(name, '_', '-');
-    const auto keep = [this, &option](const std::string& value) {
-      (option.of_each_rule ? typed_.rule_keys : typed_.settings)[option.key] = value;
+    const auto keep = [&typed, &option](const std::string& value) {
+      (option.of_each_rule ? typed.rule_keys : typed.settings)[option.key] = value;
     };
-    belongs_inline(command.add_option_function<std::string>(name, keep, option.help), option.value);
+    added.push_back(
+        command.add_option_function<std::string>(name, keep, option.help)->option_text(option.value));
   }
   for (const std::string field : {"time", "node", "text"}) {
-    const auto keep = [this, field](const std::vector<std::string>& names) { typed_.fields[field] = names; };
+    const auto keep = [&typed, field](const std::vector<std::string>& names) { typed.fields[field] = names; };
     const std::string help = fmt::format("The field that holds a record's {0} ({0})", field);
-    belongs_inline(
-        command.add_option_function<std::vector<std::string>>(fmt::format("--{}-field", field), keep, help),
-        "NAME");
+    added.push_back(
+        command.add_option_function<std::vector<std::string>>(fmt::format("--{}-field", field), keep, help)
+            ->option_text("NAME")
+            ->allow_extra_args(false));
   }
+  return added;
+}
+
+void add_report_option(CLI::App& command, std::string& path) {
+  command.add_option("--report", path, "Write one HTML page with charts, which works offline")
+      ->option_text("FILE");
 }
 
 RuleSet RulesOptions::load() const {

@@ -24,6 +24,10 @@ class RulesOptions {
   InlineRules typed_;
 };
 
+/// The options that stand for a rules file's keys.
+std::vector<CLI::Option*> add_key_options(CLI::App& command, InlineRules& typed);
+/// `--report`
+void add_report_option(CLI::App& command, std::string& path);
 /// `INPUT...`
 void add_inputs(CLI::App& command, std::vector<std::string>& inputs, bool required = true);
 /// Makes an option take a list with commas.

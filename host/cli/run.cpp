@@ -1,3 +1,5 @@
+#include "host/cli/run.hpp"
+
 #include <CLI/CLI.hpp>
 #include <memory>
 
@@ -7,19 +9,13 @@
 #include "host/output/result_file.hpp"
 #include "host/output/stats_json.hpp"
 #include "host/output/summary.hpp"
-#include "host/output/terminal.hpp"
+#include "host/report/run_report.hpp"
 
 namespace cbmon {
 namespace {
 
-struct RunArguments {
-  RulesOptions rules;
-  RunOptions options;
-  std::string stats_path;
-  std::string format = is_terminal(stdout) ? "table" : "json";
-};
-
-RunResult run_with_progress(const RuleSet& rules, RunOptions options, AlertPrinter& printer) {
+RunResult run_with_progress(const RuleSet& rules, RunOptions options, AlertPrinter& printer, KeptInput* input,
+                            std::optional<RunReport>& report) {
   ProgressBar progress(stderr);
   options.reader.progress = [&](std::uint64_t done, std::uint64_t total) { progress.update(done, total); };
   AlertHandlers alerts;
@@ -27,18 +23,32 @@ RunResult run_with_progress(const RuleSet& rules, RunOptions options, AlertPrint
   alerts.discard = [&] { printer.discard(); };
   alerts.confirm = [&] {
     if (printer.holds_any() && is_terminal(stdout)) progress.erase();
-    printer.confirm();
+    try {
+      printer.confirm();
+    } catch (const OutputClosed&) {
+      if (!report) throw;
+      printer.discard();  // the report still wants the whole run
+    }
   };
-  return run_files(rules, options, alerts);
+  if (report) report->attach(options.monitor, alerts);
+  return input != nullptr ? run_files(rules, options, alerts, *input) : run_files(rules, options, alerts);
 }
 
-ExitStatus run(const RunArguments& arguments) {
-  const RuleSet rules = arguments.rules.load();
-  check_result_files({arguments.stats_path, arguments.options.reader.rejects_path}, arguments.options.inputs,
-                     rules);
+ExitStatus run(const RuleSet& rules, const RunArguments& arguments) {
+  arguments.check_files(rules);
+  if (arguments.report_path.empty()) return run_and_print(rules, arguments, nullptr);
+  KeptInput input(rules.schema, arguments.options.inputs, reader_options(arguments.options));
+  return run_and_print(rules, arguments, &input);
+}
+
+}  // namespace
+
+ExitStatus run_and_print(const RuleSet& rules, const RunArguments& arguments, KeptInput* input) {
+  std::optional<RunReport> report;
+  if (!arguments.report_path.empty()) report.emplace(rules);
   AlertPrinter printer(
       arguments.format == "table" ? table_format(rules, wants_colour(stdout)) : json_format(rules), stdout);
-  const RunResult result = run_with_progress(rules, arguments.options, printer);
+  const RunResult result = run_with_progress(rules, arguments.options, printer, input, report);
 
   std::string summary = summarize_run(rules, result);
   try {
@@ -49,29 +59,37 @@ ExitStatus run(const RunArguments& arguments) {
   }
   std::fputs(summary.c_str(), stderr);
   if (!arguments.stats_path.empty()) write_result_file(arguments.stats_path, stats_json(result));
+  if (report) write_result_file(arguments.report_path, report->page(arguments.options, result, *input));
   return result.input.skipped > 0 ? ExitStatus::records_left_out : ExitStatus::done;
 }
 
-}  // namespace
+void RunArguments::add_to(CLI::App& command) {
+  add_inputs(command, options.inputs);
+  add_protocol_option(command, options.monitor.protocol);
+  add_machine_options(command, options);
+  command.add_option("--format", format, "json or table (table on a terminal, else json)")
+      ->check(CLI::IsMember({"json", "table"}))
+      ->option_text("NAME");
+  add_report_option(command, report_path);
+  command.add_option("--stats", stats_path, "Write the run's counts and times as JSON")->option_text("FILE");
+  command
+      .add_option("--rejects", options.reader.rejects_path,
+                  "Keep each record that is left out, with the cause")
+      ->option_text("FILE");
+}
+
+void RunArguments::check_files(const RuleSet& rules) const {
+  check_result_files({stats_path, report_path, options.reader.rejects_path}, options.inputs, rules);
+}
 
 Command add_run(CLI::App& program) {
   CLI::App& command =
       *program.add_subcommand("run", "Monitor a stream, and print each alert that fires or resolves");
+  const auto rules = std::make_shared<RulesOptions>();
   const auto arguments = std::make_shared<RunArguments>();
-  add_inputs(command, arguments->options.inputs);
-  arguments->rules.add_to(command);
-  add_protocol_option(command, arguments->options.monitor.protocol);
-  add_machine_options(command, arguments->options);
-  command.add_option("--format", arguments->format, "json or table (table on a terminal, else json)")
-      ->check(CLI::IsMember({"json", "table"}))
-      ->option_text("NAME");
-  command.add_option("--stats", arguments->stats_path, "Write the run's counts and times as JSON")
-      ->option_text("FILE");
-  command
-      .add_option("--rejects", arguments->options.reader.rejects_path,
-                  "Keep each record that is left out, with the cause")
-      ->option_text("FILE");
-  return {&command, [arguments] { return run(*arguments); }};
+  rules->add_to(command);
+  arguments->add_to(command);
+  return {&command, [rules, arguments] { return run(rules->load(), *arguments); }};
 }
 
 }  // namespace cbmon

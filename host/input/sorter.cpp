@@ -1,13 +1,7 @@
 #include "host/input/sorter.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <filesystem>
 #include <queue>
-#include <system_error>
 #include <utility>
 
 namespace cbmon {
@@ -16,60 +10,6 @@ namespace {
 using Sink = std::function<void(const Records&)>;
 
 constexpr std::size_t block_bytes = std::size_t{128} << 10;
-
-template <class R, class Visit>
-void for_each_column(R& records, Visit visit) {
-  visit(records.time);
-  visit(records.node);
-  visit(records.word_start);
-  visit(records.words);
-  visit(records.values);
-  visit(records.passes);
-}
-
-std::size_t bytes_of(const Records& records) {
-  std::size_t bytes = 0;
-  for_each_column(records, [&](const auto& column) { bytes += std::span(column).size_bytes(); });
-  return bytes;
-}
-
-void check(bool ok) {
-  if (ok) return;
-  throw std::system_error(errno, std::generic_category(),
-                          "cannot keep records in the temporary folder for sorting (TMPDIR names another)");
-}
-
-File open_temporary() {
-  std::error_code error;
-  std::string path = std::filesystem::temp_directory_path(error) / "cbmon-sort-XXXXXX";
-  errno = error.value();
-  const int descriptor = error ? -1 : mkstemp(path.data());
-  check(descriptor >= 0);
-  unlink(path.c_str());
-  File file(fdopen(descriptor, "w+b"));
-  check(file != nullptr);
-  return file;
-}
-
-void write_block(std::FILE* file, const Records& block) {
-  for_each_column(block, [&](const auto& column) {
-    const std::size_t size = column.size();
-    check(std::fwrite(&size, sizeof size, 1, file) == 1);
-    check(size == 0 || std::fwrite(column.data(), sizeof column[0], size, file) == size);
-  });
-}
-
-/// Reads the block at `position`, and moves that past it.
-void read_block(std::FILE* file, std::int64_t& position, Records& block) {
-  check(fseeko(file, position, SEEK_SET) == 0);
-  for_each_column(block, [&](auto& column) {
-    std::size_t size = 0;
-    check(std::fread(&size, sizeof size, 1, file) == 1);
-    column.resize(size);
-    check(size == 0 || std::fread(column.data(), sizeof column[0], size, file) == size);
-  });
-  position = ftello(file);
-}
 
 /// Gathers records into blocks.
 class Blocks {
@@ -116,11 +56,9 @@ void Sorter::add(const Records& records) {
 
 void Sorter::spill() {
   if (held_.empty()) return;
-  if (!file_) file_ = open_temporary();
-  const std::int64_t start = ftello(file_.get());
-  sort_into_blocks(held_, [&](const Records& block) { write_block(file_.get(), block); });
-  check(std::fflush(file_.get()) == 0);
-  runs_.push_back({start, ftello(file_.get())});
+  const std::int64_t start = file_.end();
+  sort_into_blocks(held_, [&](const Records& block) { file_.append(block); });
+  runs_.push_back({start, file_.end()});
   held_.clear();
 }
 
@@ -141,13 +79,13 @@ void Sorter::merge(const Sink& sink) {
   // Among equal times the earlier run comes first, which keeps the sort stable.
   using Head = std::pair<Time, std::size_t>;
   std::priority_queue<Head, std::vector<Head>, std::greater<>> heads;
-  std::vector<Cursor> cursors(runs_.size(), {held_});
+  std::vector<Cursor> cursors(runs_.size());
   held_ = {};
   const auto advance = [&](std::size_t run) {
     Cursor& cursor = cursors[run];
     if (cursor.next == cursor.block.size()) {
       if (runs_[run].start == runs_[run].end) return;
-      read_block(file_.get(), runs_[run].start, cursor.block);
+      file_.read(runs_[run].start, cursor.block);
       cursor.next = 0;
     }
     heads.emplace(cursor.block.time[cursor.next], run);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/core/records.hpp"
-#include "host/input/file.hpp"
+#include "host/input/record_file.hpp"
 
 namespace cbmon {
 
@@ -33,7 +33,7 @@ class Sorter {
 
   std::size_t memory_bytes_;
   Records held_;
-  File file_;
+  RecordFile file_;
   std::vector<Run> runs_;
 };
 

@@ -1,11 +1,10 @@
 #include "host/output/spool.hpp"
 
-#include <unistd.h>
-
 #include <array>
 #include <cerrno>
-#include <filesystem>
 #include <system_error>
+
+#include "host/input/record_file.hpp"
 
 namespace cbmon {
 namespace {
@@ -15,15 +14,6 @@ bool try_write(std::FILE* stream, std::string_view text) {
 }
 
 [[noreturn]] void fail(const char* what) { throw std::system_error(errno, std::generic_category(), what); }
-
-/// It has no name, so it is gone once closed, however the process ends.
-File temporary_file() {
-  std::string path = std::filesystem::temp_directory_path() / "cbmon-XXXXXX";
-  const int descriptor = mkstemp(path.data());
-  if (descriptor < 0) fail("cannot make a temporary file (see TMPDIR)");
-  unlink(path.c_str());
-  return File(fdopen(descriptor, "w+b"));
-}
 
 }  // namespace
 

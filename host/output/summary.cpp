@@ -45,6 +45,12 @@ std::string warnings(const RuleSet& rules, const RunResult& result) {
   return text;
 }
 
+std::string conditions(const RuleSet& rules) {
+  if (!rules.schema.every_word) return format_count(rules.conditions());
+  return rules.conditions() == 0 ? "every two words"
+                                 : format_count(rules.conditions()) + " and every two words";
+}
+
 std::string traffic(std::uint64_t messages, std::uint64_t bytes) {
   return fmt::format("{}, {}", count_of(messages, "message"), format_bytes(static_cast<double>(bytes)));
 }
@@ -67,8 +73,7 @@ std::string summarize_run(const RuleSet& rules, const RunResult& result) {
   add_line("Records", fmt::format("{} in {}{}", format_count(stats.records), count_of(stats.ticks, "tick"),
                                   result.input.sorted ? ", after sorting by time" : ""));
   add_line("Nodes", format_count(stats.nodes));
-  add_line("Conditions",
-           fmt::format("{} in {}", format_count(stats.conditions), count_of(rules.rules.size(), "rule")));
+  add_line("Conditions", fmt::format("{} in {}", conditions(rules), count_of(rules.rules.size(), "rule")));
   add_line("Alerts",
            fmt::format("{} fired, {} resolved", format_count(stats.fired), format_count(stats.resolved)));
   add_line("Speed", speed(result));

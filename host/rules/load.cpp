@@ -152,13 +152,26 @@ RuleSet parse_rules(const std::string& yaml, const std::filesystem::path& folder
 RuleSet make_rules(const InlineRules& typed) {
   YAML::Node document(typed.settings);
   document["fields"] = typed.fields;
+  // The two parts of `unless_before` are options of their own, and are read apart so that messages name them.
+  std::map<std::string, std::string> rule_keys;
+  std::map<std::string, std::string> unless_keys;
+  for (const auto& key : typed.rule_keys)
+    (key.first.starts_with("unless_") ? unless_keys : rule_keys).insert(key);
   for (std::size_t i = 0; i < typed.expressions.size(); ++i) {
-    YAML::Node rule(typed.rule_keys);
-    rule["alert"] = fmt::format("Rule{}", i + 1);
+    YAML::Node rule(rule_keys);
+    if (!rule_keys.contains("alert")) rule["alert"] = fmt::format("Rule{}", i + 1);
     rule["expr"] = typed.expressions[i];
     document["rules"].push_back(rule);
   }
-  return read_rule_set(Setting(document, ""), {});
+  RuleSet set = read_rule_set(Setting(document, ""), {});
+  if (unless_keys.empty()) return set;
+
+  const Section parts(Setting(YAML::Node(unless_keys), ""), {"unless_before", "unless_above"});
+  const Setting& period = parts.need("unless_before", "28d");
+  for (Rule& rule : set.rules)
+    rule.unless_before =
+        read_unless_before(period, period, parts.need("unless_above", "0.1"), rule, set.every);
+  return set;
 }
 
 }  // namespace cbmon

@@ -32,28 +32,24 @@ Level read_clear(const Setting& setting, const Rule& rule) {
   return clear;
 }
 
-UnlessBefore read_unless_before(const Setting& setting, const Rule& rule, const Extent& every) {
-  const Section keys(setting, {"window", "above"});
-  const Extent period = read_window(keys.need("window", "28d"), every);
-  if (period.in_records() || rule.window.in_records()) {
-    setting.refuse("this looks at the time before the window, so both windows must be durations");
-  }
-  return {period.length, keys.need("above", "0.1").parse(parse_level)};
+void require_pairs(const Setting& setting, const Rule& rule) {
+  if (!std::holds_alternative<PairSet>(rule.subject))
+    setting.refuse("this applies only to a correlation of keywords; remove it");
 }
 
 void read_pair_keys(const Section& keys, const Extent& every, Rule& rule) {
   for (const std::string_view key : {"min_together", "min_nodes", "unless_before"}) {
-    const Setting* setting = keys.find(key);
-    if (setting != nullptr && !std::holds_alternative<PairSet>(rule.subject)) {
-      setting->refuse("this applies only to a correlation of keywords; remove it");
-    }
+    if (const Setting* setting = keys.find(key)) require_pairs(*setting, rule);
   }
   if (const Setting* setting = keys.find("min_together")) rule.min_together = setting->parse(parse_count);
   if (const Setting* setting = keys.find("min_nodes")) {
     rule.min_nodes = static_cast<std::uint32_t>(setting->parse(parse_count));
   }
-  if (const Setting* setting = keys.find("unless_before"))
-    rule.unless_before = read_unless_before(*setting, rule, every);
+  if (const Setting* setting = keys.find("unless_before")) {
+    const Section parts(*setting, {"window", "above"});
+    const Setting& period = parts.need("window", "28d");
+    rule.unless_before = read_unless_before(*setting, period, parts.need("above", "0.1"), rule, every);
+  }
 }
 
 void read_templates(const Section& keys, Rule& rule) {
@@ -90,6 +86,16 @@ Extent read_window(const Setting& setting, const Extent& every) {
                                format_duration((window.length / every.length + 1) * every.length)));
   }
   return window;
+}
+
+UnlessBefore read_unless_before(const Setting& key, const Setting& period, const Setting& above,
+                                const Rule& rule, const Extent& every) {
+  require_pairs(key, rule);
+  const Extent before = read_window(period, every);
+  if (before.in_records() || rule.window.in_records()) {
+    key.refuse("this looks at the time before the window, so both windows must be durations");
+  }
+  return {before.length, above.parse(parse_level)};
 }
 
 Rule read_rule(const Setting& item, const Extent& every, const std::optional<Extent>& window, Names names) {

@@ -3,16 +3,15 @@
 #include <optional>
 
 #include "host/core/stopwatch.hpp"
+#include "host/run/kept_input.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace cbmon {
 namespace {
 
+template <class Input>
 void monitor_input(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts,
-                   RunResult& result) {
-  ReaderOptions reader_options = options.reader;
-  reader_options.ignore_node = result.nodes_dealt;
-  Reader reader(rules.schema, options.inputs, reader_options);
+                   Input& reader, RunResult& result) {
   MonitorOptions monitor_options = options.monitor;
   monitor_options.spelling = [&](std::uint32_t word) { return reader.word(word); };
   std::optional<Monitor> monitor(std::in_place, rules, monitor_options, alerts.add);
@@ -31,16 +30,41 @@ void monitor_input(const RuleSet& rules, const RunOptions& options, const AlertH
   result.input = reader.summary();
 }
 
-}  // namespace
-
-RunResult run_files(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts) {
+/// Calls `job` with the result to fill, on the run's threads, and times it.
+RunResult timed_run(const RunOptions& options, const std::function<void(RunResult&)>& job) {
   RunResult result;
   result.nodes_dealt = options.monitor.deal_nodes != 0;
   run_on_threads(options.threads, [&] {
     result.threads = static_cast<int>(thread_count());
-    result.seconds = seconds_of([&] { monitor_input(rules, options, alerts, result); });
+    result.seconds = seconds_of([&] { job(result); });
   });
   return result;
+}
+
+}  // namespace
+
+RunResult run_files(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts) {
+  return timed_run(options, [&](RunResult& result) {
+    Reader reader(rules.schema, options.inputs, reader_options(options));
+    monitor_input(rules, options, alerts, reader, result);
+  });
+}
+
+RunResult run_files(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts,
+                    KeptInput& input) {
+  const double seconds_before = input.first_reading_seconds();
+  input.set_progress(options.reader.progress);
+  RunResult whole =
+      timed_run(options, [&](RunResult& result) { monitor_input(rules, options, alerts, input, result); });
+  input.set_progress(nullptr);
+  whole.seconds += seconds_before;
+  return whole;
+}
+
+ReaderOptions reader_options(const RunOptions& options) {
+  ReaderOptions reader = options.reader;
+  reader.ignore_node = options.monitor.deal_nodes != 0;
+  return reader;
 }
 
 }  // namespace cbmon

@@ -10,6 +10,8 @@
 
 namespace cbmon {
 
+class KeptInput;
+
 struct RunOptions {
   std::vector<std::string> inputs;  ///< "-" is standard input
   ReaderOptions reader;             ///< its `ignore_node` follows from `monitor.deal_nodes`
@@ -29,5 +31,11 @@ struct AlertHandlers {
 
 /// Monitors files from start to end. Throws UsageError for input that cannot be understood.
 RunResult run_files(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts);
+/// The same over an input that was opened with `reader_options`, and may have been read before.
+RunResult run_files(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts,
+                    KeptInput& input);
+
+/// How the input of such a run is read.
+[[nodiscard]] ReaderOptions reader_options(const RunOptions& options);
 
 }  // namespace cbmon
