@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels/lanes.hpp"
 #include "kernels/pairs/bank.hpp"
@@ -46,8 +47,28 @@ class PairCells {
         both_(lanes(planes.count(first_node, counters.both))),
         bases_(planes.base(first_node, condition)) {}
 
-  [[nodiscard]] CBMON_SHARED PairDrift drift(std::uint32_t lane) const {
-    return {since(records_, 0, lane), since(a_, 1, lane), since(b_, 2, lane), since(both_, 3, lane)};
+  /// One count's drift at each lane.
+  struct Moved {
+    /// A GPU thread's four lanes are copied, which takes one load. A CPU's are read in place.
+    using Held = std::conditional_t<Width == 4, const Lanes<Width>, const Lanes<Width>&>;
+    Held count;
+    Held base;
+
+    CBMON_SHARED std::int32_t operator[](std::uint32_t lane) const {
+      return static_cast<std::int32_t>((count.at[lane] << drift_bits) - base.at[lane]);
+    }
+  };
+
+  struct Drifts {
+    Moved records, a, b, both;
+
+    CBMON_SHARED PairDrift operator[](std::uint32_t lane) const {
+      return {records[lane], a[lane], b[lane], both[lane]};
+    }
+  };
+
+  [[nodiscard]] CBMON_SHARED Drifts drifts() const {
+    return {{records_, base(0)}, {a_, base(1)}, {b_, base(2)}, {both_, base(3)}};
   }
 
   /// On a CPU, asks for the cells that lie some conditions further on, if the pairs are in order.
@@ -70,11 +91,6 @@ class PairCells {
 
   CBMON_SHARED static Row& lanes(std::uint32_t* first) { return *reinterpret_cast<Row*>(first); }
   [[nodiscard]] CBMON_SHARED Row& base(std::size_t plane) const { return lanes(bases_ + plane * tile_nodes); }
-
-  [[nodiscard]] CBMON_SHARED std::int32_t since(const Row& count, std::size_t plane,
-                                                std::uint32_t lane) const {
-    return static_cast<std::int32_t>((count.at[lane] << drift_bits) - base(plane).at[lane]);
-  }
 
   CBMON_SHARED void rebase(const Row& count, std::size_t plane, std::int32_t drift) const {
     Row row = count;

@@ -127,10 +127,11 @@ struct CheckStep {
   template <bool only_cone>
   CBMON_SHARED static std::uint32_t test(const PairZone& zone, const PairCells<Shape::width>& cells) {
     constexpr Lanes<Shape::width> bits = lane_bits<Shape::width>();
+    const auto drifts = cells.drifts();
     std::uint32_t mask = 0;
     CBMON_LANE_LOOP
     for (std::uint32_t lane = 0; lane < Shape::width; ++lane) {
-      const PairDrift drift = cells.drift(lane);
+      const PairDrift drift = drifts[lane];
       mask |= (only_cone ? ~in_cone_bits(zone, drift) : violation_bits(zone, drift)) & bits.at[lane];
     }
     return mask;
@@ -233,7 +234,7 @@ struct ReadDriftStep {
   PairDrift* drifts;
 
   CBMON_SHARED void operator()(std::size_t /*row*/, std::size_t item) const {
-    drifts[item] = cell_at(planes, cells[item]).drift(0);
+    drifts[item] = cell_at(planes, cells[item]).drifts()[0];
   }
 };
 
