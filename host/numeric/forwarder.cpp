@@ -21,6 +21,7 @@ std::shared_ptr<const Tally> Forwarder::advance(const Tick& tick) {
   if (window_) window_->advance(tick, *selected_);
   movement_.set(tick.nodes, window_ ? window_->added() : *selected_, window_ ? window_->expired() : none_);
   last_.resize(tick.nodes * working_.size());
+  latest_.resize(last_.size());
   messages_.resize(movement_.nodes().size());
   tallier_.load(movement_);
   if (messages_.empty()) return nullptr;
@@ -38,13 +39,15 @@ Forwarder::Message Forwarder::write(std::size_t slot) {
   const std::uint32_t node = movement_.nodes()[slot];
   Decimal* last = last_.data() + node * working_.size();
   std::copy_n(last, working_.size(), working_.begin());
-  Message message = list_records(slot);
-  if (sum_may_be_shorter(message.bytes)) {
+  const Listing listing = list_records(slot);
+  Message message{listing.bytes, false, listing.bytes == listing.new_bytes};
+  if (sum_may_be_shorter(listing.bytes)) {
     sum_records(slot);
     last_sum_bytes_ = size_of(feed_.ensemble(), change_);
-    if (last_sum_bytes_ < message.bytes) message = {last_sum_bytes_, true, false};
+    if (sum_is_better(slot, listing, last_sum_bytes_)) message = {last_sum_bytes_, true, false};
   }
   if (!message.summed) std::ranges::copy(working_, last);
+  std::ranges::copy(working_, latest_.data() + node * working_.size());
   if (window_) {
     const ByNode& by_node = movement_.by_node();
     memory_.sent(node, by_node.added(slot).size(), by_node.expired(slot).size(), message.summed);
@@ -52,24 +55,52 @@ Forwarder::Message Forwarder::write(std::size_t slot) {
   return message;
 }
 
-Forwarder::Message Forwarder::list_records(std::size_t slot) {
+// A single record is a kind of section of its own, with no count.
+Forwarder::Listing Forwarder::list_records(std::size_t slot) {
   const Inputs& inputs = feed_.inputs();
   const Records& added = *movement_.added().records;
-  if (!window_) {
-    ByteCounter out;
-    const std::span<const std::uint32_t> records = movement_.by_node().added(slot);
-    out.put(std::uint64_t{records.size()});
-    for (const std::uint32_t record : records) put_record(out, inputs, added, record, working_.data());
-    return {out.bytes, false, true};
-  }
+  const std::span<const std::uint32_t> records = movement_.by_node().added(slot);
+  ByteCounter readings;
+  for (const std::uint32_t record : records) put_record(readings, inputs, added, record, working_.data());
+  const std::uint64_t new_bytes =
+      readings.bytes + (records.size() == 1 ? 0 : varint_size(std::uint64_t{2 * records.size()}));
+  if (!keeps_older_records(slot)) return {new_bytes, new_bytes};
+
   bool any_leaves = false;
-  const std::uint64_t bytes = memory_.size_of_records(
-      *window_, movement_.by_node(), slot,
-      [&](ByteCounter& out, const Records& records, std::uint32_t record) {
-        if (&records != &added && !std::exchange(any_leaves, true)) leaving_ = working_;
-        put_record(out, inputs, records, record, any_leaves ? leaving_.data() : working_.data());
+  const std::uint64_t rest = memory_.size_of_records(
+      *window_, movement_.by_node(), slot, [&](ByteCounter& out, const Records& from, std::uint32_t record) {
+        if (&from == &added) return;
+        if (!std::exchange(any_leaves, true)) scratch_ = working_;
+        put_record(out, inputs, from, record, scratch_.data());
       });
-  return {bytes, false, !any_leaves};
+  return {any_leaves ? readings.bytes + rest : new_bytes, new_bytes};
+}
+
+// New records that fill a window say by themselves that all others have left.
+bool Forwarder::keeps_older_records(std::size_t slot) const {
+  return window_ && std::ssize(movement_.by_node().added(slot)) < feed_.longest_window().length;
+}
+
+// A sum makes the next lists longer: they start from older readings and, with a window in records, must
+// repeat the summed records as they leave. A node pays that once where lists would then be shorter, and does
+// not run up the second debt for a small gain.
+bool Forwarder::sum_is_better(std::size_t slot, Listing listing, std::uint64_t sum_bytes) {
+  if (sum_bytes >= listing.bytes) return false;
+  const std::uint64_t usual_bytes =
+      listing.new_bytes + first_record_bytes(slot, latest_) - first_record_bytes(slot, last_);
+  if (usual_bytes < sum_bytes && listing.bytes < 3 * listing.new_bytes) return false;
+  return !keeps_older_records(slot) || listing.bytes != listing.new_bytes ||
+         10 * sum_bytes < 9 * listing.bytes;
+}
+
+std::uint64_t Forwarder::first_record_bytes(std::size_t slot, const std::vector<Decimal>& readings) {
+  const std::span<const std::uint32_t> records = movement_.by_node().added(slot);
+  if (records.empty()) return 0;
+  const Decimal* own = readings.data() + movement_.nodes()[slot] * working_.size();
+  scratch_.assign(own, own + working_.size());
+  ByteCounter out;
+  put_record(out, feed_.inputs(), *movement_.added().records, records[0], scratch_.data());
+  return out.bytes;
 }
 
 // Records are summed only once: the total takes this node's sum as it is, and those skipped before it in one

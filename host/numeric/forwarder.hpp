@@ -45,8 +45,17 @@ class Forwarder {
   [[nodiscard]] Time next_event() const { return window_ ? window_->next_event() : never; }
 
  private:
+  /// The size of a node's change as records.
+  struct Listing {
+    std::uint64_t bytes = 0;
+    std::uint64_t new_bytes = 0;  ///< if none that leave had to be sent
+  };
+
   Message write(std::size_t slot);
-  Message list_records(std::size_t slot);
+  Listing list_records(std::size_t slot);
+  [[nodiscard]] bool keeps_older_records(std::size_t slot) const;
+  [[nodiscard]] bool sum_is_better(std::size_t slot, Listing listing, std::uint64_t sum_bytes);
+  [[nodiscard]] std::uint64_t first_record_bytes(std::size_t slot, const std::vector<Decimal>& readings);
   void sum_records(std::size_t slot);
   [[nodiscard]] bool sum_may_be_shorter(std::uint64_t listed);
 
@@ -63,9 +72,10 @@ class Forwarder {
   std::shared_ptr<Tally> total_;
   std::size_t slots_in_total_ = 0;
   Tally change_;                  // of one node
-  std::vector<Decimal> last_;     // [node][field]
-  std::vector<Decimal> working_;  // one node's row of it, while its message is written
-  std::vector<Decimal> leaving_;  // the same, for records that leave
+  std::vector<Decimal> last_;     // [node][field], as last listed
+  std::vector<Decimal> latest_;   // the same, had every record been listed
+  std::vector<Decimal> working_;  // one node's row, while its message is written
+  std::vector<Decimal> scratch_;
   std::uint64_t last_sum_bytes_ = 0;
   std::uint32_t sums_skipped_ = 0;
 };

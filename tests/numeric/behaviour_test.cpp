@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <random>
@@ -169,6 +170,18 @@ TEST(NumericForward, SendsAFieldOnceForAllRulesThatShareAFilter) {
   const std::string two = one + "- alert: B\n  expr: mean(x^3) > 3\n  window: 30s\n";
   EXPECT_EQ(monitor(rules_from(two), samples, Protocol::forward).stats.bytes,
             monitor(rules_from(one), samples, Protocol::forward).stats.bytes);
+}
+
+TEST(NumericForward, GoesBackToRecordsAfterASum) {
+  // The first tick is a burst, and each later one has one record.
+  Samples samples = readings(1, 2000, [](std::uint32_t i) { return (2000001 + i % 7) / 1000.0; });
+  for (Sample& sample : samples) sample.second = std::max<std::int64_t>(sample.second, 100);
+  for (const std::string window : {"1 record", "3 records", "50 records"}) {
+    const RuleSet rules =
+        rules_from("window: " + window + "\nevery: 1s\nrules:\n- alert: A\n  expr: mean(x) > 3");
+    const MonitorStats stats = monitor(rules, samples, Protocol::forward).stats;
+    EXPECT_LT(stats.bytes, 18 * stats.messages + 200) << window;  // the header, the tag and one byte
+  }
 }
 
 TEST(NumericForward, SendsASumWhereThatIsShorter) {
