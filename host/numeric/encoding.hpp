@@ -18,6 +18,14 @@ namespace cbmon::numeric {
 /// The first number of a reading: one of these, or `first_difference` plus the zigzag of a difference.
 enum ReadingCode : std::uint8_t { missing_reading, whole_reading, first_difference };
 
+/// What both ends do after a difference. Two readings in a row with two digits to spare show that the
+/// exponent is left over from an unusually fine one.
+inline void move_to(Decimal& last, std::int64_t digits) {
+  const bool coarser = std::abs(digits - last.digits) >= 100 && last.exponent <= -2 && digits % 100 == 0 &&
+                       last.digits % 100 == 0 && digits != 0 && last.digits != 0;
+  last = coarser ? Decimal{digits / 100, last.exponent + 2} : Decimal{digits, last.exponent};
+}
+
 /// A reading as the difference of its digits from those of the one before, at the same exponent. Where that
 /// is not possible or is longer, it is `whole_reading`, its exponent and its digits.
 template <class Out>
@@ -26,7 +34,7 @@ template <class Out>
   if (const std::optional<std::int64_t> digits = digits_at(reading, last.exponent)) {
     const std::uint64_t code = first_difference + zigzag(*digits - last.digits);
     if (varint_size(code) <= 1 + varint_size(exponent) + varint_size(zigzag(reading.digits))) {
-      last.digits = *digits;
+      move_to(last, *digits);
       return out.put(code);
     }
   }
@@ -42,7 +50,7 @@ inline void put_reading(Out& out, double reading, Decimal& last) {
   constexpr std::uint64_t three_bytes = 1 << 21;  // a whole reading is never shorter
   if (const std::optional<std::int64_t> digits = short_digits_at(reading, last.exponent)) {
     if (const std::uint64_t code = first_difference + zigzag(*digits - last.digits); code < three_bytes) {
-      last.digits = *digits;
+      move_to(last, *digits);
       return out.put(static_cast<std::uint32_t>(code));
     }
   }

@@ -33,7 +33,7 @@ class Decoder {
       last_.exponent = static_cast<int>(with_sign(number()));
       last_.digits = with_sign(number());
     } else {
-      last_.digits += with_sign(code - first_difference);
+      move_to(last_, last_.digits + with_sign(code - first_difference));
     }
     return to_double(last_);
   }
@@ -94,6 +94,8 @@ TEST(NumericEncoding, ReadingsOfAnyKindComeBackAsTheyWere) {
 TEST(NumericEncoding, ASmallChangeIsOneByteEvenAfterAnOddReading) {
   const std::size_t start = encoded({1013.2, 1.0 / 3, 1013.2}).bytes.size();
   EXPECT_EQ(encoded({1013.2, 1.0 / 3, 1013.2, 1013.4, 1012, 1015.1}).bytes.size(), start + 3);
+  const std::size_t recovered = encoded({66.7316, 70, 61, 64}).bytes.size();
+  EXPECT_EQ(encoded({66.7316, 70, 61, 64, 80, 59}).bytes.size(), recovered + 2);
 }
 
 TEST(NumericEncoding, SumsComeBackAsTheyWere) {
