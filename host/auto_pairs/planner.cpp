@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t reviews_listed = 2 * header_bytes;
 
 /// A try visits every node. So a condition that has long had no room is tried ever more rarely, up to this.
-constexpr std::uint64_t longest_pause = 8;
+constexpr std::uint64_t longest_rest = 8;
 
 void sort_by_slot(WatchChanges& changes) {
   std::sort(changes.begin(), changes.end(),
@@ -81,7 +81,7 @@ std::size_t Planner::relax(WatchChanges& changes) {
       if (entry.watch.kind == Watch::Kind::exact) ++freed;
     } else {
       next_try_[entry.condition] =
-          reviews_ + std::min((reviews_ - polled_at_[entry.condition]) / 2, longest_pause);
+          reviews_ + std::min((reviews_ - polled_at_[entry.condition]) / 2, longest_rest);
     }
   }
   sort_by_slot(changes);

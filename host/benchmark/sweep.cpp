@@ -48,7 +48,7 @@ std::string refusal_of(const WorkloadSize& size, Backend backend) {
 }
 
 /// One size of one function, before anything is allocated for it.
-struct Job {
+struct SizedJob {
   std::string function;
   std::uint32_t nodes;
   std::uint64_t conditions;
@@ -56,7 +56,7 @@ struct Job {
   std::function<Workload()> make;
 };
 
-void add_job(Sweep& sweep, const Job& job, const SweepOptions& options) {
+void add_job(Sweep& sweep, const SizedJob& job, const SweepOptions& options) {
   WorkloadSize size = job.size;
   if (!tests_every_cell(options.protocol)) size.bank_bytes = 0;
   PointSettings settings{{}, options.protocol, options.repeats};

@@ -5,11 +5,10 @@ namespace {
 
 // A product of two readings is summed exactly, where any other arithmetic is first rounded to a double.
 Coordinate sum_of(const Expression& column, Needs& needs) {
-  using Op = Expression::Op;
   const bool of_readings =
       column.args.size() == 2 && column.args[0].args.empty() && column.args[1].args.empty();
-  if (of_readings && column.op == Op::multiply) return needs.sum(column.args[0], column.args[1]);
-  if (of_readings && column.op == Op::power && column.args[1].op == Op::number &&
+  if (of_readings && column.op == Expression::Op::multiply) return needs.sum(column.args[0], column.args[1]);
+  if (of_readings && column.op == Expression::Op::power && column.args[1].op == Expression::Op::number &&
       column.args[1].number == 2) {
     return needs.sum(column.args[0], column.args[0]);
   }

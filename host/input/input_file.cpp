@@ -19,7 +19,7 @@
 namespace cbmon {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
+constexpr std::size_t not_found = std::string_view::npos;
 constexpr std::size_t head_bytes = std::size_t{64} << 10;
 
 std::filesystem::path without_compression(const std::string& path) {
@@ -64,14 +64,14 @@ InputFile::InputFile(const std::string& path, std::string node_name, const Schem
 void InputFile::read_head(const std::string& path, const Fields& fields) {
   Chunk head;
   read_more(head, head_bytes);
-  while (!at_end_ && head.size < max_record_bytes && trim(head.text()).find_first_of("\r\n") == none) {
+  while (!at_end_ && head.size < max_record_bytes && trim(head.text()).find_first_of("\r\n") == not_found) {
     read_more(head, head.size * 2);
   }
-  if (head.text().find('\n') == none && head.text().find('\r') != none) {
+  if (head.text().find('\n') == not_found && head.text().find('\r') != not_found) {
     ends_lines_with_return_ = true;
     std::ranges::replace(head.buffer, '\r', '\n');
   }
-  if (head.text().substr(0, 16).find('\0') != none) {
+  if (head.text().substr(0, 16).find('\0') != not_found) {
     throw UsageError(
         fmt::format("{} is not text in UTF-8; if it is UTF-16, convert it with iconv", layout_->name));
   }
@@ -172,8 +172,8 @@ void InputFile::skip_long_record(Chunk& chunk) {
   for (Chunk next; has_lines && skipped < max_skipped_bytes; skipped += std::exchange(next.size, 0)) {
     read_more(next, head_bytes);
     const std::size_t newline = next.text().find('\n');
-    if (newline == none && !at_end_) continue;
-    keep_rest(next, newline == none ? next.size : newline + 1);
+    if (newline == not_found && !at_end_) continue;
+    keep_rest(next, newline == not_found ? next.size : newline + 1);
     chunk.size = kept_bytes;
     chunk.problem = too_long();
     return;

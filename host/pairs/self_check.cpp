@@ -9,14 +9,15 @@
 namespace cbmon {
 namespace {
 
-constexpr std::uint32_t nodes = 150;  // more tiles than one GPU thread tests, the last one partly empty
-constexpr std::uint32_t keywords = 6;
+constexpr std::uint32_t checked_nodes =
+    150;  // more tiles than one GPU thread tests, the last one partly empty
+constexpr std::uint32_t checked_keywords = 6;
 
 Records random_records(std::size_t count, std::minstd_rand& random) {
   Records records;
   for (std::size_t record = 0; record < count; ++record) {
-    records.node.push_back(static_cast<std::uint32_t>(random() % nodes));
-    for (std::uint32_t keyword = 0; keyword < keywords; ++keyword) {
+    records.node.push_back(static_cast<std::uint32_t>(random() % checked_nodes));
+    for (std::uint32_t keyword = 0; keyword < checked_keywords; ++keyword) {
       if (random() % (2 + keyword) == 0) records.words.push_back(keyword);
     }
     records.word_start.push_back(static_cast<std::uint32_t>(records.words.size()));
@@ -33,7 +34,8 @@ std::vector<PairZone> zones_about(const std::vector<PairCondition>& conditions, 
     Rule rule;
     rule.threshold = holding ? Level{-0.2, -2, -1} : Level{0.2, 2, -1};
     const PairTable table{total(records_counter), total(counters.a), total(counters.b), total(counters.both)};
-    zones.push_back(make_zone(rule, {table, holding ? Stance::holding : Stance::failing, holding}, nodes));
+    zones.push_back(
+        make_zone(rule, {table, holding ? Stance::holding : Stance::failing, holding}, checked_nodes));
   }
   return zones;
 }
@@ -41,10 +43,10 @@ std::vector<PairZone> zones_about(const std::vector<PairCondition>& conditions, 
 /// Everything that a bank answers in two ticks.
 std::vector<std::int64_t> transcript(Backend backend) {
   std::vector<KeywordPair> pairs;
-  for (std::uint32_t b = 0; b < keywords; ++b) {
+  for (std::uint32_t b = 0; b < checked_keywords; ++b) {
     for (std::uint32_t a = 0; a < b; ++a) pairs.emplace_back(a, b);
   }
-  const PairIndex index(keywords, pairs);
+  const PairIndex index(checked_keywords, pairs);
   std::vector<PairCondition> conditions;
   conditions.reserve(pairs.size());
   for (const KeywordPair& pair : pairs) {
@@ -58,7 +60,7 @@ std::vector<std::int64_t> transcript(Backend backend) {
   const Records second = random_records(600, random);
   const Records none;
   const auto bank = make_pair_bank(backend, index, conditions);
-  bank->grow(nodes);
+  bank->grow(checked_nodes);
   bank->apply(batch_of(first), batch_of(none));
   CounterSums sums;
   bank->sum(numbers, sums);

@@ -11,23 +11,22 @@ namespace cbmon {
 namespace {
 
 using Kind = Syntax::Kind;
-using Op = RecordTest::Op;
-
 struct Comparator {
   std::string_view symbol;
-  Op op;
-  Op mirrored;  ///< the same test with the field on the right
+  RecordTest::Op op;
+  RecordTest::Op mirrored;  ///< the same test with the field on the right
 };
 
-constexpr std::array<Comparator, 6> comparators{{{"==", Op::equal, Op::equal},
-                                                 {"!=", Op::not_equal, Op::not_equal},
-                                                 {">", Op::greater, Op::less},
-                                                 {">=", Op::greater_equal, Op::less_equal},
-                                                 {"<", Op::less, Op::greater},
-                                                 {"<=", Op::less_equal, Op::greater_equal}}};
+constexpr std::array<Comparator, 6> comparators{
+    {{"==", RecordTest::Op::equal, RecordTest::Op::equal},
+     {"!=", RecordTest::Op::not_equal, RecordTest::Op::not_equal},
+     {">", RecordTest::Op::greater, RecordTest::Op::less},
+     {">=", RecordTest::Op::greater_equal, RecordTest::Op::less_equal},
+     {"<", RecordTest::Op::less, RecordTest::Op::greater},
+     {"<=", RecordTest::Op::less_equal, RecordTest::Op::greater_equal}}};
 
-std::variant<std::string, double> literal_of(const Syntax& value, Op op) {
-  const bool is_equality = op == Op::equal || op == Op::not_equal;
+std::variant<std::string, double> literal_of(const Syntax& value, RecordTest::Op op) {
+  const bool is_equality = op == RecordTest::Op::equal || op == RecordTest::Op::not_equal;
   if (value.kind == Kind::number) {
     // A double cannot tell long identifiers apart, so those are compared as text.
     const bool is_long_id =
@@ -44,7 +43,7 @@ std::variant<std::string, double> literal_of(const Syntax& value, Op op) {
   throw Mistake(value.place, fmt::format("a value goes in quotes: \"{}\"", value.text));
 }
 
-RecordTest compare(const Syntax& field, Op op, const Syntax& value) {
+RecordTest compare(const Syntax& field, RecordTest::Op op, const Syntax& value) {
   if (field.kind != Kind::name) {
     throw Mistake(field.place, "expected a field's name here; an unusual one goes in `backquotes`");
   }
@@ -56,12 +55,12 @@ RecordTest one_of(const Syntax& field, const Syntax& values) {
     throw Mistake(values.place, R"(`in` takes a list, as in lang in ["en", "de"])");
   }
   RecordTest test;
-  test.op = Op::any;
-  for (const Syntax& value : values.args) test.parts.push_back(compare(field, Op::equal, value));
+  test.op = RecordTest::Op::any;
+  for (const Syntax& value : values.args) test.parts.push_back(compare(field, RecordTest::Op::equal, value));
   return test;
 }
 
-RecordTest combine(Op op, const Syntax& syntax) {
+RecordTest combine(RecordTest::Op op, const Syntax& syntax) {
   RecordTest test;
   test.op = op;
   for (const Syntax& part : syntax.args) test.parts.push_back(compile_test(part));
@@ -71,9 +70,9 @@ RecordTest combine(Op op, const Syntax& syntax) {
 }  // namespace
 
 RecordTest compile_test(const Syntax& syntax) {
-  if (syntax.is_operation("and")) return combine(Op::all, syntax);
-  if (syntax.is_operation("or")) return combine(Op::any, syntax);
-  if (syntax.is_operation("not")) return combine(Op::negate, syntax);
+  if (syntax.is_operation("and")) return combine(RecordTest::Op::all, syntax);
+  if (syntax.is_operation("or")) return combine(RecordTest::Op::any, syntax);
+  if (syntax.is_operation("not")) return combine(RecordTest::Op::negate, syntax);
   if (syntax.is_operation("in")) return one_of(syntax.args[0], syntax.args[1]);
   for (const Comparator& comparator : comparators) {
     if (!syntax.is_operation(comparator.symbol)) continue;

@@ -19,8 +19,6 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-constexpr Extent one_second{Extent::Unit::time, second};
-
 PairSet all_of(const std::vector<std::string>& keywords) {
   PairSet set;
   set.kind = PairSet::Kind::all_listed;

@@ -11,8 +11,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-constexpr Extent one_second{Extent::Unit::time, second};
-
 RuleSet one_pair(int level, Extent window = one_second) {
   RuleSet rules = rule_set(2, one_second);
   rules.rules.push_back(all_pairs_rule(2, Comparison::greater, level, window));

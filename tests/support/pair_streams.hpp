@@ -10,6 +10,7 @@
 namespace cbmon::testing {
 
 inline constexpr Time second = 1'000'000'000;
+inline constexpr Extent one_second{Extent::Unit::time, second};
 
 /// How many seeds a test tries: `usual`, unless CBMON_SEEDS asks for a longer search.
 std::uint32_t seeds(std::uint32_t usual);
