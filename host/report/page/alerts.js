@@ -6,11 +6,13 @@ function drawTimeline(plot, run, alerts, onChoose) {
   const rows = [...groupBy(alerts, (alert) => alert.condition)].slice(0, TIMELINE_ROWS);
   const firstStart = ([, members]) => Math.min(...members.map((alert) => alert.start));
   rows.sort((x, y) => firstStart(x) - firstStart(y));
-  const mostBars = 300;  // in a row, where more could not be told apart
+  // Of bars that would lie on each other, one is enough.
+  const pixel = (at) => Math.round((1000 * (at - run.first)) / (run.last - run.first));
+  const placeOf = ({ start, end }) => `${pixel(start)} ${pixel(end ?? run.last)}`;
   const bars = rows.flatMap(([, members], row) =>
-    members.slice(0, mostBars).map((alert) => ({ x: [alert.start, alert.end ?? run.last], y: String(row), alert })));
+    [...groupBy(members, placeOf).values()].map(([alert]) => ({ x: [alert.start, alert.end ?? run.last], y: String(row), alert })));
   plot.setHeight(20 * rows.length + 45);
-  plot.draw("bar", { datasets: [series("firing", bars, RED, { minBarLength: 4, borderRadius: 2, borderSkipped: false })] }, {
+  plot.draw("bar", { datasets: [series("firing", bars, RED, { minBarLength: 3, borderRadius: 2, borderSkipped: false })] }, {
     legend: false,
     indexAxis: "y",
     scales: { x: run.axis(), y: { ...nameAxis(rows.map(([condition]) => condition.name), 26), afterFit: alignLeft } },
@@ -52,14 +54,16 @@ function curveOf(run, condition) {
   return [...values].map(([x, y]) => ({ x, y })).sort((p, q) => p.x - q.x);
 }
 
-function drawCurve(plot, run, condition) {
-  const points = curveOf(run, condition);
+function drawCurve(plot, run, condition, range) {
+  const within = ({ x }) => x >= range.min && x <= range.max;
+  const points = curveOf(run, condition).filter(within);
   const isAlone = ({ dataIndex: i }) => (points[i - 1]?.y ?? null) === null && (points[i + 1]?.y ?? null) === null;
   const traced = condition.values !== undefined;
   const level = (name, y, tint) =>
-    series(`${name} ${y}`, [run.first, run.last].map((x) => ({ x, y })), tint,
-           { borderDash: [5, 4], borderWidth: 1.5, pointRadius: 0 });
-  const marks = (name, data, tint) => series(name, data, tint, { showLine: false, pointRadius: data.length > 50 ? 2 : 4.5 });
+    series(`${name} ${y}`, [range.min, range.max].map((x) => ({ x, y })), tint,
+           { borderDash: [5, 4], borderWidth: 1.5, pointRadius: 0, pointStyle: "line" });
+  const marks = (name, data, tint) =>
+    series(name, data.filter(within), tint, { showLine: false, pointRadius: data.filter(within).length > 50 ? 2 : 4.5 });
   const { alerts, rule } = condition;
   const datasets = [
     marks("fired", alerts.map((alert) => ({ x: alert.start, y: alert.value })), RED),
@@ -72,7 +76,7 @@ function drawCurve(plot, run, condition) {
   plot.draw("line", { datasets: datasets.filter(({ data }) => data.length > 0) }, {
     clip: false,
     interaction: NEAREST,
-    scales: { x: run.axis(), y: { grace: "8%" } },
+    scales: { x: run.axis(range), y: { grace: "8%" } },
     title: (item) => run.formatTick(item.raw.x),
     label: (item) => `${item.dataset.label}: ${item.raw.y}`,
   });
@@ -82,15 +86,19 @@ function drawCurve(plot, run, condition) {
 function addCurve(run, id) {
   const section = addSection(id, "", "");
   const caption = section.appendChild(paragraph(""));
-  const plot = new Plot(section, "The value over time, against the threshold", 340);
+  const plot = new Plot(section, "The value over time, against the threshold", 320);
   const remarks = section.appendChild(paragraph(""));
+  const whole = element("input", { type: "checkbox" });
+  const zoom = section.appendChild(element("label", {}, whole, " Show the whole run"));
   return (condition, alert) => {
     const { name, expr, window } = condition.rule;
     section.firstChild.textContent = condition.name;
     caption.textContent = `${name}: ${expr}, over ${window}. ` +
-      (condition.values ? "The line breaks where the value is undefined." : "Its curve was left out of this page.");
+      (condition.values ? "Gaps are where it is undefined." : "Its curve was left out of this page.");
     remarks.textContent = alert ? [run.describePeriod(alert), alert.remarks].filter(Boolean).join("; ") : "";
-    drawCurve(plot, run, condition);
+    zoom.hidden = !alert;
+    whole.onchange = () => drawCurve(plot, run, condition, alert && !whole.checked ? run.surroundings(alert) : run.whole);
+    whole.onchange();
   };
 }
 

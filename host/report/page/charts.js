@@ -10,7 +10,7 @@ Object.assign(Chart.defaults, { animation: false, maintainAspectRatio: false, co
 Chart.defaults.font.family = "system-ui, sans-serif";
 Object.assign(Chart.defaults.elements.line, { borderWidth: 2 });
 Object.assign(Chart.defaults.plugins.legend, { position: "bottom" });
-Object.assign(Chart.defaults.plugins.legend.labels, { boxWidth: 12, boxHeight: 12 });
+Object.assign(Chart.defaults.plugins.legend.labels, { usePointStyle: true, boxWidth: 8, boxHeight: 8 });
 
 /** A place for a chart, which each `draw` fills anew. */
 class Plot {
@@ -43,7 +43,7 @@ function linearAxis(format, more = {}) {
   return { type: "linear", ticks: { callback: format, maxTicksLimit: 7 }, ...more };
 }
 
-/** Marked at the powers of ten, between two of which it runs. */
+/** From one power of ten to another. */
 function logAxis(format) {
   return {
     type: "logarithmic",
@@ -55,7 +55,10 @@ function logAxis(format) {
     afterBuildTicks(axis) {
       axis.ticks = [];
       const [low, high] = [axis.min, axis.max].map((limit) => Math.round(Math.log10(limit)));
-      for (let power = low; power <= high; ++power) axis.ticks.push({ value: 10 ** power });
+      for (let power = low; power < high; ++power) {
+        for (const digit of high - low > 2 ? [1] : [1, 2, 5]) axis.ticks.push({ value: digit * 10 ** power });
+      }
+      axis.ticks.push({ value: 10 ** high });
     },
   };
 }

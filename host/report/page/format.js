@@ -30,11 +30,11 @@ function formatSeconds(seconds) {
   return `${formatRatio(seconds)} ${units[unit]}`;
 }
 
-/** Leaves out the parts of the time of day that are zero. */
-function formatTime(time) {
-  const text = new Date(time).toISOString().replace("T", " ");
-  const length = time % DAY === 0 ? 10 : time % MINUTE === 0 ? 16 : time % SECOND === 0 ? 19 : 23;
-  return text.slice(0, length);
+/** Returns a function that writes times as precisely as these need. */
+function timeFormat(times) {
+  const allIn = (unit) => times.every((time) => time % unit === 0);
+  const length = allIn(DAY) ? 10 : allIn(MINUTE) ? 16 : allIn(SECOND) ? 19 : 23;
+  return (time) => new Date(time).toISOString().replace("T", " ").slice(0, length);
 }
 
 /** About `count` round times from `first` to `last`. */

@@ -3,7 +3,7 @@
 /**
  * Joins alerts of one rule that share a keyword, fire at the same time, and start within a window's length of
  * their group. Without that last limit, a common word would chain a whole year into one group.
- * Returns the groups, the largest first, each with its keywords, the best connected first.
+ * Returns the groups, in the order of their strongest alerts, each with its keywords, the best connected first.
  */
 function groupAlerts(alerts) {
   const groups = new Set();
@@ -34,7 +34,8 @@ function groupAlerts(alerts) {
     const uses = groupBy(group.alerts.flatMap((alert) => alert.condition.keywords), (word) => word);
     group.keywords = [...uses.keys()].sort((x, y) => uses.get(y).length - uses.get(x).length);
   }
-  return [...groups].sort((x, y) => y.keywords.length - x.keywords.length || x.start - y.start);
+  const groupOf = new Map([...groups].flatMap((group) => group.alerts.map((alert) => [alert, group])));
+  return distinct(alerts.map((alert) => groupOf.get(alert)).filter(Boolean));
 }
 
 function addGroups(run, onChoose) {
@@ -49,7 +50,7 @@ function addGroups(run, onChoose) {
                    ...words.map((word) => element("span", {}, word)));
   };
   const section = addSection("groups", "Keywords that fired together",
-                             "Pairs that share a keyword and began close in time. Choose a group to see its alerts.", "wide");
+                             "Pairs that share a keyword and began close in time, the strongest first. Choose a group to see its alerts.", "wide");
   const cards = section.appendChild(element("div", { className: "groups" }));
   new Pager(section, 12, "group", (page) => cards.replaceChildren(...page.map(card))).show(groups);
 }

@@ -15,23 +15,31 @@ class Run {
       ({ condition: this.conditions[place], start, end, value, endValue, records, remarks }));
     for (const alert of this.alerts) alert.condition.alerts.push(alert);
 
-    this.formatTick = this.in_records ? (count) => `record ${formatCount(count)}` : formatTime;
+    const ticks = [...this.moments.map(({ at }) => at), ...this.alerts.flatMap(({ start, end }) => [start, end ?? start])];
+    this.formatTick = this.in_records ? (count) => `record ${formatCount(count)}` : timeFormat(ticks);
     // A run of one tick still needs an axis with some length.
     const margin = this.moments.length > 1 ? 0 : this.in_records ? 1 : MINUTE;
     this.first = this.moments[0]?.at - margin;
     this.last = this.moments.at(-1)?.at + margin;
+    this.whole = { min: this.first, max: this.last };
     this.dotRadius = this.moments.length > 1 ? 0 : 4;
   }
 
-  /** From the first tick to the last. */
-  axis() {
-    const range = { min: this.first, max: this.last };
+  /** The part of the run around an alert: a few windows, and enough points for a curve. */
+  surroundings({ condition, start, end }) {
+    const pointsApart = (this.last - this.first) / this.curves.at.length;
+    const margin = Math.max(4 * condition.rule.window_length, 15 * pointsApart);
+    return { min: Math.max(this.first, start - margin), max: Math.min(this.last, (end ?? this.last) + margin) };
+  }
+
+  axis(range = this.whole) {
     if (this.in_records) return linearAxis(formatCount, { ...range, title: { display: true, text: "records read" } });
     const afterBuildTicks = (axis) => {
-      const count = Math.max(2, axis.chart.width / 130);
-      axis.ticks = roundTimes(this.first, this.last, count).map((value) => ({ value }));
+      const count = Math.max(2, axis.chart.width / 110);
+      axis.ticks = roundTimes(range.min, range.max, count).map((value) => ({ value }));
     };
-    return { type: "linear", ...range, afterBuildTicks, ticks: { callback: formatTime, maxRotation: 0 } };
+    const callback = (time, _, ticks) => timeFormat(ticks.map(({ value }) => value))(time);
+    return { type: "linear", ...range, afterBuildTicks, ticks: { callback, maxRotation: 0 } };
   }
 
   describePeriod({ start, end }) {
