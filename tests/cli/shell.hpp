@@ -35,6 +35,18 @@ class Shell : public testing::Test {
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
   }
 
+  /// What a command that must succeed prints, without the last line break.
+  std::string output_of(const std::string& command) {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 0) << command << '\n' << outcome.err;
+    return outcome.out.substr(0, outcome.out.size() - (outcome.out.ends_with('\n') ? 1 : 0));
+  }
+
+  /// The answer to a jq query about a JSON file. Strings come without quotes.
+  std::string query(const std::string& file, const std::string& filter) {
+    return output_of("jq --compact-output --raw-output '" + filter + "' " + file);
+  }
+
   void write(const std::string& name, std::string_view content) {
     static_cast<void>(folder_.write(name, content));
   }
