@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "host/alerts/alert.hpp"
@@ -17,7 +18,9 @@ struct ConditionName {
   std::string a;
   std::string b;
 
-  friend auto operator<=>(const ConditionName&, const ConditionName&) = default;
+  friend bool operator<(const ConditionName& x, const ConditionName& y) {
+    return std::tie(x.rule, x.a, x.b) < std::tie(y.rule, y.a, y.b);
+  }
 };
 
 /// An alert, from firing to resolving.

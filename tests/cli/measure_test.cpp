@@ -23,7 +23,7 @@ TEST_F(Generate, GivesTheSameStreamForTheSameSeed) {
 
 TEST_F(Generate, GivesExactlyTheRecordsAskedForInTimeOrder) {
   for (const std::string count : {"1", "4097"}) {
-    output_of(generate + "--records " + count + " | jq -s . >stream.json");
+    output_of((generate + "--records ").append(count).append(" | jq -s . >stream.json"));
     EXPECT_EQ(query("stream.json", "length"), count);
     EXPECT_EQ(query("stream.json", "map(.time) | . == sort"), "true");
   }

@@ -8,18 +8,24 @@ function drawTimeline(plot, run, alerts, onChoose) {
   rows.sort((x, y) => firstStart(x) - firstStart(y));
   // Of bars that would lie on each other, one is enough.
   const pixel = (at) => Math.round((1000 * (at - run.first)) / (run.last - run.first));
-  const placeOf = ({ start, end }) => `${pixel(start)} ${pixel(end ?? run.last)}`;
-  const bars = rows.flatMap(([, members], row) =>
-    [...groupBy(members, placeOf).values()].map(([alert]) => ({ x: [alert.start, alert.end ?? run.last], y: String(row), alert })));
+  const placeOf = ({start, end}) => `${pixel(start)} ${pixel(end ?? run.last)}`;
+  const bars =
+      rows.flatMap(([, members], row) => [...groupBy(members, placeOf).values()].map(
+                       ([alert]) => ({x: [alert.start, alert.end ?? run.last], y: String(row), alert})));
   plot.setHeight(20 * rows.length + 45);
-  plot.draw("bar", { datasets: [series("firing", bars, RED, { minBarLength: 3, borderRadius: 2, borderSkipped: false })] }, {
-    legend: false,
-    indexAxis: "y",
-    scales: { x: run.axis(), y: { ...nameAxis(rows.map(([condition]) => condition.name), 26), afterFit: alignLeft } },
-    title: (item) => item.raw.alert.condition.name,
-    label: (item) => run.describePeriod(item.raw.alert),
-    onClick: (_, [bar]) => bar && onChoose(bars[bar.index].alert),
-  });
+  plot.draw(
+      "bar",
+      {datasets: [series("firing", bars, RED, {minBarLength: 3, borderRadius: 2, borderSkipped: false})]}, {
+        legend: false,
+        indexAxis: "y",
+        scales: {
+          x: run.axis(),
+          y: {...nameAxis(rows.map(([condition]) => condition.name), 26), afterFit: alignLeft}
+        },
+        title: (item) => item.raw.alert.condition.name,
+        label: (item) => run.describePeriod(item.raw.alert),
+        onClick: (_, [bar]) => bar && onChoose(bars[bar.index].alert),
+      });
 }
 
 /** Gives the timeline's two charts the same left edge. */
@@ -29,15 +35,16 @@ function alignLeft(axis) {
 
 /** All alerts, also those that the page leaves out. */
 function drawFiringCount(plot, run) {
-  const data = run.moments.map(({ at, fired, resolved }) => ({ x: at, y: fired - resolved }));
-  const style = { stepped: true, fill: true, backgroundColor: `${BLUE}22`, borderWidth: 1.5, pointRadius: run.dotRadius };
-  const title = { display: true, text: "firing" };
-  plot.draw("line", { datasets: [series("firing", data, BLUE, style)] }, {
+  const data = run.moments.map(({at, fired, resolved}) => ({x: at, y: fired - resolved}));
+  const style =
+      {stepped: true, fill: true, backgroundColor: `${BLUE}22`, borderWidth: 1.5, pointRadius: run.dotRadius};
+  const title = {display: true, text: "firing"};
+  plot.draw("line", {datasets: [series("firing", data, BLUE, style)]}, {
     legend: false,
-    interaction: { ...NEAREST, axis: "x" },
+    interaction: {...NEAREST, axis: "x"},
     scales: {
       x: run.axis(),
-      y: { beginAtZero: true, title, ticks: { precision: 0, maxTicksLimit: 4 }, afterFit: alignLeft },
+      y: {beginAtZero: true, title, ticks: {precision: 0, maxTicksLimit: 4}, afterFit: alignLeft},
     },
     title: (item) => run.formatTick(item.raw.x),
     label: (item) => `${formatCount(item.raw.y)} firing`,
@@ -51,32 +58,36 @@ function curveOf(run, condition) {
     values.set(alert.start, alert.value);
     if (alert.end !== null) values.set(alert.end, alert.endValue);
   }
-  return [...values].map(([x, y]) => ({ x, y })).sort((p, q) => p.x - q.x);
+  return [...values].map(([x, y]) => ({x, y})).sort((p, q) => p.x - q.x);
 }
 
 function drawCurve(plot, run, condition, range) {
-  const within = ({ x }) => x >= range.min && x <= range.max;
+  const within = ({x}) => x >= range.min && x <= range.max;
   const points = curveOf(run, condition).filter(within);
-  const isAlone = ({ dataIndex: i }) => (points[i - 1]?.y ?? null) === null && (points[i + 1]?.y ?? null) === null;
+  const isAlone = ({dataIndex: i}) =>
+      (points[i - 1]?.y ?? null) === null && (points[i + 1]?.y ?? null) === null;
   const traced = condition.values !== undefined;
   const level = (name, y, tint) =>
-    series(`${name} ${y}`, [range.min, range.max].map((x) => ({ x, y })), tint,
-           { borderDash: [5, 4], borderWidth: 1.5, pointRadius: 0, pointStyle: "line" });
+      series(`${name} ${y}`, [range.min, range.max].map((x) => ({x, y})), tint,
+             {borderDash: [5, 4], borderWidth: 1.5, pointRadius: 0, pointStyle: "line"});
   const marks = (name, data, tint) =>
-    series(name, data.filter(within), tint, { showLine: false, pointRadius: data.filter(within).length > 50 ? 2 : 4.5 });
-  const { alerts, rule } = condition;
+      series(name, data.filter(within), tint,
+             {showLine: false, pointRadius: data.filter(within).length > 50 ? 2 : 4.5});
+  const {alerts, rule} = condition;
   const datasets = [
-    marks("fired", alerts.map((alert) => ({ x: alert.start, y: alert.value })), RED),
-    marks("resolved", alerts.filter((alert) => alert.endValue !== null).map((alert) => ({ x: alert.end, y: alert.endValue })),
-          colour(2)),
-    series("value", traced ? points : [], BLUE, { pointRadius: (point) => (isAlone(point) ? 2 : 0) }),
+    marks("fired", alerts.map((alert) => ({x: alert.start, y: alert.value})), RED),
+    marks(
+        "resolved",
+        alerts.filter((alert) => alert.endValue !== null).map((alert) => ({x: alert.end, y: alert.endValue})),
+        colour(2)),
+    series("value", traced ? points : [], BLUE, {pointRadius: (point) => (isAlone(point) ? 2 : 0)}),
     level("threshold", rule.threshold, RED),
   ];
   if (rule.clear !== null) datasets.push(level("clear", rule.clear, GREY));
-  plot.draw("line", { datasets: datasets.filter(({ data }) => data.length > 0) }, {
+  plot.draw("line", {datasets: datasets.filter(({data}) => data.length > 0)}, {
     clip: false,
     interaction: NEAREST,
-    scales: { x: run.axis(range), y: { grace: "8%" } },
+    scales: {x: run.axis(range), y: {grace: "8%"}},
     title: (item) => run.formatTick(item.raw.x),
     label: (item) => `${item.dataset.label}: ${item.raw.y}`,
   });
@@ -88,16 +99,17 @@ function addCurve(run, id) {
   const caption = section.appendChild(paragraph(""));
   const plot = new Plot(section, "The value over time, against the threshold", 320);
   const remarks = section.appendChild(paragraph(""));
-  const whole = element("input", { type: "checkbox" });
+  const whole = element("input", {type: "checkbox"});
   const zoom = section.appendChild(element("label", {}, whole, " Show the whole run"));
   return (condition, alert) => {
-    const { name, expr, window } = condition.rule;
+    const {name, expr, window} = condition.rule;
     section.firstChild.textContent = condition.name;
     caption.textContent = `${name}: ${expr}, over ${window}. ` +
-      (condition.values ? "Gaps are where it is undefined." : "Its curve was left out of this page.");
+        (condition.values ? "Gaps are where it is undefined." : "Its curve was left out of this page.");
     remarks.textContent = alert ? [run.describePeriod(alert), alert.remarks].filter(Boolean).join("; ") : "";
     zoom.hidden = !alert;
-    whole.onchange = () => drawCurve(plot, run, condition, alert && !whole.checked ? run.surroundings(alert) : run.whole);
+    whole.onchange = () =>
+        drawCurve(plot, run, condition, alert && !whole.checked ? run.surroundings(alert) : run.whole);
     whole.onchange();
   };
 }
@@ -105,12 +117,16 @@ function addCurve(run, id) {
 function alertColumns(run) {
   const pairs = run.rules.some((rule) => rule.pairs);
   return [
-    (!pairs || run.rules.length > 1) && { title: "Rule", value: (alert) => alert.condition.rule.name },
-    pairs && { title: "Keywords", value: (alert) => alert.condition.keywords.join(" + ") },
-    { title: "Fired", value: (alert) => alert.start, format: run.formatTick },
-    { title: "Resolved", value: (alert) => alert.end, format: run.formatTick, absent: "still firing" },
-    { title: "Value", value: (alert) => alert.value, format: formatValue },
-    { title: run.rules.every((rule) => rule.pairs) ? "Together" : "Records", value: (alert) => alert.records, format: formatCount },
+    (!pairs || run.rules.length > 1) && {title: "Rule", value: (alert) => alert.condition.rule.name},
+    pairs && {title: "Keywords", value: (alert) => alert.condition.keywords.join(" + ")},
+    {title: "Fired", value: (alert) => alert.start, format: run.formatTick},
+    {title: "Resolved", value: (alert) => alert.end, format: run.formatTick, absent: "still firing"},
+    {title: "Value", value: (alert) => alert.value, format: formatValue},
+    {
+      title: run.rules.every((rule) => rule.pairs) ? "Together" : "Records",
+      value: (alert) => alert.records,
+      format: formatCount
+    },
   ].filter(Boolean);
 }
 
@@ -120,18 +136,23 @@ const foldCase = (text) => text.normalize("NFKC").toLowerCase();
 function searchAlerts(run, query) {
   const words = foldCase(query).split(/\s+/).filter((word) => word && word !== "+");
   return run.alerts.filter((alert) => {
-    alert.text ??= foldCase([alert.condition.rule.name, alert.condition.name, alert.remarks, run.formatTick(alert.start)].join(" "));
+    alert.text ??= foldCase([
+      alert.condition.rule.name, alert.condition.name, alert.remarks, run.formatTick(alert.start)
+    ].join(" "));
     return words.every((word) => alert.text.includes(word));
   });
 }
 
 function addAlerts(run) {
   const timeline = addSection("timeline", "Timeline",
-    `How many alerts were firing, and when the strongest were (up to ${TIMELINE_ROWS} of those that the search finds).`, "wide");
+                              `How many alerts were firing, and when the strongest were (up to ${
+                                  TIMELINE_ROWS} of those that the search finds).`,
+                              "wide");
   drawFiringCount(new Plot(timeline, "The number of alerts that were firing", 110), run);
   const bars = new Plot(timeline, "When the strongest alerts were firing");
 
-  const list = addSection("alerts", "Alerts", "The strongest first, with the value and the count as each fired.");
+  const list =
+      addSection("alerts", "Alerts", "The strongest first, with the value and the count as each fired.");
   const search = list.appendChild(element("input", {
     type: "search",
     placeholder: "Search keywords, rules, labels and dates",
@@ -140,7 +161,7 @@ function addAlerts(run) {
   }));
   const showCurve = addCurve(run, "curve");
   const onChoose = (alert) => showCurve(alert.condition, alert);
-  const table = new Table(list, alertColumns(run), { pageSize: 10, noun: "alert", onChoose });
+  const table = new Table(list, alertColumns(run), {pageSize: 10, noun: "alert", onChoose});
   function show(alerts) {
     table.show(alerts);
     bars.box.hidden = alerts.length === 0;
@@ -150,7 +171,7 @@ function addAlerts(run) {
   }
   show(run.alerts);
 
-  const showAll = list.appendChild(element("button", { hidden: true }, "Show all alerts"));
+  const showAll = list.appendChild(element("button", {hidden: true}, "Show all alerts"));
   search.addEventListener("input", () => (showAll.hidden = true));
   showAll.onclick = () => search.dispatchEvent(new Event("input"));
   addGroups(run, (group) => {
@@ -158,7 +179,7 @@ function addAlerts(run) {
     search.value = "";
     showAll.hidden = false;
     show(run.alerts.filter((alert) => members.has(alert)));
-    timeline.scrollIntoView({ behavior: "smooth" });
+    timeline.scrollIntoView({behavior: "smooth"});
   });
 }
 
@@ -168,11 +189,11 @@ function addQuietRules(run) {
   if (quiet.length === 0 || run.alerts.length < run.stats.fired) return;
   const list = addSection("quiet", "Rules that never fired", "Choose one to see how near it came.");
   const columns = [
-    { title: "Rule", value: (condition) => condition.rule.name },
-    { title: "Expression", value: (condition) => condition.rule.expr },
+    {title: "Rule", value: (condition) => condition.rule.name},
+    {title: "Expression", value: (condition) => condition.rule.expr},
   ];
   const showCurve = addCurve(run, "quiet-curve");
-  const table = new Table(list, columns, { pageSize: 10, noun: "rule", onChoose: showCurve });
+  const table = new Table(list, columns, {pageSize: 10, noun: "rule", onChoose: showCurve});
   table.show(quiet);
   table.choose(quiet[0]);
 }

@@ -8,13 +8,14 @@ const DAY = 24 * HOUR;
 const formatCount = (count) => count.toLocaleString("en-US");
 const countOf = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 const formatValue = (value) => String(Number(value.toPrecision(6)));
-const formatRatio = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+const formatRatio = (value) => value.toLocaleString("en-US", {maximumSignificantDigits: 3});
 const formatPercent = (share) => `${formatRatio(100 * share)}%`;
 const share = (count, yardstick) => (yardstick > 0 ? count / yardstick : null);
 const formatTimes = (ratio) => `${formatRatio(ratio)}×`;
 const formatCompact = (value) =>
-  value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 });
-const shorten = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
+    value.toLocaleString("en-US", {notation: "compact", maximumSignificantDigits: 3});
+const shorten = (text, most) =>
+    ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
 
 function formatBytes(bytes) {
   const units = ["B", "kB", "MB", "GB", "TB", "PB"];

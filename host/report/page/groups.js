@@ -3,7 +3,8 @@
 /**
  * Joins alerts of one rule that share a keyword, fire at the same time, and start within a window's length of
  * their group. Without that last limit, a common word would chain a whole year into one group.
- * Returns the groups, in the order of their strongest alerts, each with its keywords, the best connected first.
+ * Returns the groups, in the order of their strongest alerts, each with its keywords, the best connected
+ * first.
  */
 function groupAlerts(alerts) {
   const groups = new Set();
@@ -11,9 +12,10 @@ function groupAlerts(alerts) {
     if (!rule.pairs) continue;
     const latest = new Map();  // each keyword's newest group
     for (const alert of members.sort((x, y) => x.start - y.start)) {
-      const isOpen = (group) => group && alert.start < group.end && alert.start - group.start < rule.window_length;
+      const isOpen = (group) =>
+          group && alert.start < group.end && alert.start - group.start < rule.window_length;
       const joined = distinct(alert.condition.keywords.map((word) => latest.get(word)).filter(isOpen));
-      const own = { start: alert.start, end: alert.end ?? Infinity, alerts: [alert] };
+      const own = {start: alert.start, end: alert.end ?? Infinity, alerts: [alert]};
       const [largest, ...others] = [...joined, own].sort((x, y) => y.alerts.length - x.alerts.length);
       groups.add(largest);
       for (const other of others) {
@@ -44,13 +46,18 @@ function addGroups(run, onChoose) {
   const mostKeywords = 12;
   const card = (group) => {
     const words = group.keywords.slice(0, mostKeywords);
-    if (group.keywords.length > mostKeywords) words.push(`and ${formatCount(group.keywords.length - mostKeywords)} more`);
-    return element("button", { className: "group", onclick: () => onChoose(group) },
-                   element("small", {}, `${run.formatTick(group.start)} · ${countOf(group.alerts.length, "alert")}`),
-                   ...words.map((word) => element("span", {}, word)));
+    if (group.keywords.length > mostKeywords)
+      words.push(`and ${formatCount(group.keywords.length - mostKeywords)} more`);
+    return element(
+        "button", {className: "group", onclick: () => onChoose(group)},
+        element("small", {}, `${run.formatTick(group.start)} · ${countOf(group.alerts.length, "alert")}`),
+        ...words.map((word) => element("span", {}, word)));
   };
-  const section = addSection("groups", "Keywords that fired together",
-                             "Pairs that share a keyword and began close in time, the strongest first. Choose a group to see its alerts.", "wide");
-  const cards = section.appendChild(element("div", { className: "groups" }));
+  const section = addSection(
+      "groups", "Keywords that fired together",
+      "Pairs that share a keyword and began close in time, the strongest first. " +
+          "Choose a group to see its alerts.",
+      "wide");
+  const cards = section.appendChild(element("div", {className: "groups"}));
   new Pager(section, 12, "group", (page) => cards.replaceChildren(...page.map(card))).show(groups);
 }
