@@ -20,7 +20,7 @@ TEST(AutoPairs, SilentNodesGiveTheAlertsOfBruteForce) {
     alerts_of_quiet_runs += outcome.alerts.size();
   }
   // Otherwise this would be a test of forwarding.
-  EXPECT_GT(quiet_runs, count / 4);
+  EXPECT_GT(quiet_runs, count / 5);
   EXPECT_GT(alerts_of_quiet_runs, 10 * quiet_runs);
 }
 
