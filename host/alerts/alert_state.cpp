@@ -22,4 +22,15 @@ AlertState::Step AlertState::advance(const Rule& rule, bool holds, std::int64_t 
   return fires ? Step::fired : Step::resolved;
 }
 
+void AlertState::resume(const Rule& rule, const AlertState& saved, std::int64_t at) {
+  if (phase_ == saved.phase_) {
+    *this = saved;
+  } else if (phase_ == Phase::pending) {
+    since_ = at;
+    deadline_ = after(at, rule.pending_for);
+  } else if (phase_ == Phase::fading) {
+    deadline_ = after(at, rule.keep_firing_for);
+  }
+}
+
 }  // namespace cbmon

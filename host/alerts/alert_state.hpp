@@ -12,6 +12,11 @@ class AlertState {
  public:
   enum class Step : std::uint8_t { none, fired, resolved };
 
+  AlertState() = default;
+  /// The state for which the functions of these names give these answers.
+  AlertState(bool firing, bool holds, std::int64_t since, Time deadline)
+      : since_(since), deadline_(deadline), phase_(phase_of(firing, holds)) {}
+
   [[nodiscard]] bool firing() const { return phase_ == Phase::firing || phase_ == Phase::fading; }
   /// Whether the comparison held when it was last decided.
   [[nodiscard]] bool holds() const { return phase_ == Phase::pending || phase_ == Phase::firing; }
@@ -24,8 +29,20 @@ class AlertState {
   /// Takes the comparison's result at a tick. Between changes and deadlines it need not be called.
   Step advance(const Rule& rule, bool holds, std::int64_t at);
 
+  /// In place of `advance` during a replay: nothing fires or resolves, and no timer runs.
+  void follow(bool holds) { enter(phase_of(firing(), holds), never); }
+  /// The state with which a replay starts.
+  [[nodiscard]] AlertState at_replay_start() const { return {firing(), false, since_, never}; }
+  /// Ends a replay at the tick `at`. If the comparison stands otherwise than in `saved`, it changed there.
+  void resume(const Rule& rule, const AlertState& saved, std::int64_t at);
+
  private:
   enum class Phase : std::uint8_t { idle, pending, firing, fading };
+
+  static Phase phase_of(bool firing, bool holds) {
+    if (firing) return holds ? Phase::firing : Phase::fading;
+    return holds ? Phase::pending : Phase::idle;
+  }
 
   void enter(Phase phase, Time deadline) {
     phase_ = phase;

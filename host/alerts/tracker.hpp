@@ -22,7 +22,26 @@ class Tracker {
   /// Appends the conditions whose timers have run out, which must be decided at this tick.
   void append_due(std::int64_t at, std::vector<std::uint32_t>& conditions) const;
 
+  /// Until `end_replay`, the states only follow. `saved(condition)` is a condition's saved state.
+  template <class Saved>
+  void start_replay(Saved saved) {
+    replaying_ = true;
+    for (std::uint32_t condition = 0; condition < states_.size(); ++condition)
+      states_[condition] = saved(condition).at_replay_start();
+  }
+  /// Starts the timers that the states have been given since.
+  void end_replay();
+
+  /// Calls `visitor(condition, state)` for those that are not idle. Only a replay may change them so.
+  template <class Visitor>
+  void visit(Visitor visitor) {
+    for (std::uint32_t condition = 0; condition < states_.size(); ++condition) {
+      if (!states_[condition].idle()) visitor(condition, states_[condition]);
+    }
+  }
+
  private:
+  bool replaying_ = false;
   std::vector<AlertState> states_;
   std::set<std::pair<Time, std::uint32_t>> timers_;
 };

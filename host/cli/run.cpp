@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "host/cli/live.hpp"
 #include "host/cli/options.hpp"
 #include "host/output/alert_printer.hpp"
 #include "host/output/progress.hpp"
@@ -34,8 +35,10 @@ RunResult run_with_progress(const RuleSet& rules, RunOptions options, AlertPrint
   return input != nullptr ? run_files(rules, options, alerts, *input) : run_files(rules, options, alerts);
 }
 
-ExitStatus run(const RuleSet& rules, const RunArguments& arguments) {
+ExitStatus run(const RulesOptions& source, const RunArguments& arguments, const LiveOptions& live) {
+  RuleSet rules = source.load();
   arguments.check_files(rules);
+  if (const auto status = run_if_live(rules, source, arguments, live)) return *status;
   if (arguments.report_path.empty()) return run_and_print(rules, arguments, nullptr);
   KeptInput input(rules.schema, arguments.options.inputs, reader_options(arguments.options));
   return run_and_print(rules, arguments, &input);
@@ -89,7 +92,9 @@ Command add_run(CLI::App& program) {
   const auto arguments = std::make_shared<RunArguments>();
   rules->add_to(command);
   arguments->add_to(command);
-  return {&command, [rules, arguments] { return run(rules->load(), *arguments); }};
+  const auto live = std::make_shared<LiveOptions>();
+  add_live_options(command, *live);
+  return {&command, [rules, arguments, live] { return run(*rules, *arguments, *live); }};
 }
 
 }  // namespace cbmon

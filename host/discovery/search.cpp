@@ -3,25 +3,22 @@
 #include <algorithm>
 #include <numeric>
 
+#include "host/discovery/groups.hpp"
 #include "host/discovery/holders.hpp"
 #include "host/text/unicode.hpp"
 
 namespace cbmon {
-namespace {
 
-/// Other rules' keywords, such as "new york", which are no words of the stream.
-std::vector<std::uint32_t> phrases_of(const Schema& schema) {
+std::vector<std::uint32_t> phrases_of(const std::vector<std::string>& keywords) {
   std::vector<std::uint32_t> phrases;
   Folding folding;
-  for (std::uint32_t id = 0; id < schema.keywords.size(); ++id) {
-    folding.fold(schema.keywords[id]);
+  for (std::uint32_t id = 0; id < keywords.size(); ++id) {
+    folding.fold(keywords[id]);
     if (folding.words().size() != 1 || folding.words().front().size != folding.text().size())
       phrases.push_back(id);
   }
   return phrases;
 }
-
-}  // namespace
 
 bool needs_co_occurrence(const Rule& rule) {
   return least_to_start(rule) > 0 || (rule.comparison == Comparison::greater && rule.threshold.value >= 0);
@@ -42,7 +39,8 @@ PairSearch::PairSearch(Run& run, std::size_t rule)
                CoOccurrences(0)});
   }
   if (set_.kind == PairSet::Kind::all_words) {
-    selection_.drop_keywords(phrases_of(run.rules.schema));
+    selection_.drop_keywords(phrases_of(run.rules.schema.keywords));
+    enrol();
     return;
   }
   const auto id_at = [&](std::uint32_t place) { return set_.keywords[place].id; };
@@ -52,6 +50,27 @@ PairSearch::PairSearch(Run& run, std::size_t rule)
   std::vector<std::uint32_t> ids(listed_at_.size());
   std::transform(listed_at_.begin(), listed_at_.end(), ids.begin(), id_at);
   selection_.keep_keywords(ids);
+  enrol();
+}
+
+void PairSearch::enrol() {
+  // The selection numbers a list's keywords afresh, in the order of their ids.
+  const auto id_at = [this](std::uint32_t place) { return set_.keywords[place].id; };
+  run_.alerts.enrol([this, id_at](const AlertBook::Visitor& visit) {
+    const auto id_of = [&](std::uint32_t own) { return listed_at_.empty() ? own : id_at(listed_at_[own]); };
+    for (auto& [pair, watch] : watched_) {
+      if (!watch.state.idle()) visit({index_, id_of(pair.first), id_of(pair.second)}, watch.state);
+    }
+  });
+  if (!run_.alerts.replaying()) return;
+  const auto own_id = [&](std::uint32_t id) {
+    if (listed_at_.empty()) return id;
+    return static_cast<std::uint32_t>(std::ranges::lower_bound(listed_at_, id, {}, id_at) -
+                                      listed_at_.begin());
+  };
+  for (const auto& [key, state] : *run_.alerts.saved()) {
+    if (key.rule == index_) watched_[{own_id(key.a), own_id(key.b)}].state = state.at_replay_start();
+  }
 }
 
 void PairSearch::advance(const Tick& tick) {
@@ -112,8 +131,11 @@ bool PairSearch::decide(KeywordPair pair, Watch& watch, const Tick& tick) {
     holds = watch.holders >= rule_.min_nodes;
   }
 
-  if (state.advance(rule_, holds, tick.at) != AlertState::Step::none)
+  if (run_.alerts.replaying()) {
+    state.follow(holds);
+  } else if (state.advance(rule_, holds, tick.at) != AlertState::Step::none) {
     announce(pair, state, tick, facts.table);
+  }
   next_deadline_ = std::min(next_deadline_, state.deadline());
   if (state.idle() && facts.table.both < least_) done_.push_back(pair);
   return true;

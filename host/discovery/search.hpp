@@ -37,6 +37,8 @@ class PairSearch {
     std::optional<std::uint32_t> holders_version;  ///< of the pair's count, when `holders` was counted
   };
 
+  /// Shows its states to Run::alerts, and takes those of an earlier run.
+  void enrol();
   void decide_all(const Tick& tick);
   /// Returns false, and does nothing, if the pair's holders must be counted first.
   bool decide(KeywordPair pair, Watch& watch, const Tick& tick);

@@ -14,7 +14,8 @@ namespace cbmon {
 
 class Monitor::Engine final : public Ticker::Listener {
  public:
-  Engine(const RuleSet& rules, const MonitorOptions& options, AlertSink sink)
+  Engine(const RuleSet& rules, const MonitorOptions& options, AlertSink sink,
+         std::optional<ConditionStates> saved)
       : run_(rules),
         sink_(std::move(sink)),
         protocol_(options.protocol),
@@ -29,6 +30,7 @@ class Monitor::Engine final : public Ticker::Listener {
     run_.backend = choose_backend(rules, options);
     run_.measure_forward = options.measure_forward;
     run_.warm_up_until = options.warm_up_until;
+    if (saved) run_.alerts.restore(std::move(*saved));
     groups_ = make_groups(run_);
   }
 
@@ -38,6 +40,10 @@ class Monitor::Engine final : public Ticker::Listener {
   }
 
   void finish() { ticker_.finish(); }
+  void begin(Time origin, Time first) { ticker_.begin(origin, first, 1); }
+  void run_until(Time last) { ticker_.run_until(last); }
+  void resume(Time last) { run_.alerts.resume(run_.rules, last); }
+  [[nodiscard]] ConditionStates states() const { return run_.alerts.states(); }
 
   void run(const Tick& tick) override {
     run_.traffic.set_nodes(tick.nodes);
@@ -140,14 +146,23 @@ MonitorStats Monitor::Engine::stats() const {
   return stats;
 }
 
-Monitor::Monitor(const RuleSet& rules, const MonitorOptions& options, AlertSink sink)
-    : engine_(std::make_unique<Engine>(rules, options, std::move(sink))) {}
+Monitor::Monitor(const RuleSet& rules, const MonitorOptions& options, AlertSink sink,
+                 std::optional<ConditionStates> saved)
+    : engine_(std::make_unique<Engine>(rules, options, std::move(sink), std::move(saved))) {}
 
 Monitor::~Monitor() = default;
 
 void Monitor::push(const Records& records) { engine_->push(records); }
 
 void Monitor::finish() { engine_->finish(); }
+
+void Monitor::begin(Time origin, Time first) { engine_->begin(origin, first); }
+
+void Monitor::run_until(Time last) { engine_->run_until(last); }
+
+void Monitor::resume(Time last) { engine_->resume(last); }
+
+ConditionStates Monitor::states() const { return engine_->states(); }
 
 MonitorStats Monitor::stats() const { return engine_->stats(); }
 

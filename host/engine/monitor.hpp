@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "host/alerts/alert.hpp"
+#include "host/alerts/book.hpp"
 #include "host/core/records.hpp"
 #include "host/engine/options.hpp"
 #include "host/engine/stats.hpp"
@@ -19,7 +21,9 @@ class Monitor {
   using AlertSink = std::function<void(const Alert&)>;
 
   /// `rules` must outlive the monitor. Throws std::runtime_error if the back end cannot be used.
-  Monitor(const RuleSet& rules, const MonitorOptions& options, AlertSink sink);
+  /// Given the `saved` states of another monitor, it only replays, with no alerts, until `resume`.
+  Monitor(const RuleSet& rules, const MonitorOptions& options, AlertSink sink,
+          std::optional<ConditionStates> saved = std::nullopt);
   ~Monitor();
   Monitor(const Monitor&) = delete;
   Monitor& operator=(const Monitor&) = delete;
@@ -28,6 +32,15 @@ class Monitor {
   void push(const Records& records);
   /// Decides the last tick.
   void finish();
+
+  // For a caller that keeps the time itself. Ticks must be in time.
+  /// Before any record: `first` is the first tick to run, and the very first tick's period began at `origin`.
+  void begin(Time origin, Time first);
+  /// Decides the ticks up to and including `last`.
+  void run_until(Time last);
+  /// Ends the replay, which has run until `last`.
+  void resume(Time last);
+  [[nodiscard]] ConditionStates states() const;
 
   [[nodiscard]] MonitorStats stats() const;
 

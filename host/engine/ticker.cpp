@@ -22,6 +22,17 @@ void Ticker::finish() {
   if (!batch_->empty()) run();
 }
 
+void Ticker::begin(Time origin, Time first, std::uint32_t nodes) {
+  begun_ = true;
+  tick_.origin = origin;
+  tick_.at = first;
+  tick_.nodes = std::max(tick_.nodes, nodes);
+}
+
+void Ticker::run_until(Time last) {
+  if (begun_) move_to(tick_after(last));
+}
+
 void Ticker::push_by_count(const Records& records) {
   const auto length = static_cast<std::size_t>(every_.length);
   for (std::size_t first = 0; first < records.size();) {
@@ -36,9 +47,9 @@ void Ticker::push_by_count(const Records& records) {
 void Ticker::push_by_time(const Records& records) {
   const std::vector<Time>& times = records.time;
   for (std::size_t first = 0; first < records.size();) {
-    if (records_ == 0) {
-      tick_.at = tick_after(times[first]);
-      tick_.origin = tick_.at - every_.length;
+    if (!begun_) {
+      const Time at = tick_after(times[first]);
+      begin(at - every_.length, at, 0);
     } else if (times[first] >= tick_.at) {
       move_to(tick_after(times[first]));
     }

@@ -28,6 +28,12 @@ class Ticker {
   void push(const Records& records);
   void finish();
 
+  // For ticks in time.
+  /// Makes `first` the first tick, before any record, with at least this many nodes.
+  void begin(Time origin, Time first, std::uint32_t nodes);
+  /// Runs the ticks up to and including `last`, if there has been a beginning or a record.
+  void run_until(Time last);
+
   [[nodiscard]] std::uint64_t records() const { return records_; }
   [[nodiscard]] std::uint32_t nodes() const { return tick_.nodes; }
   /// Ticks so far, run or stepped over, and the same summed over the nodes there were.
@@ -48,6 +54,7 @@ class Ticker {
   Tick tick_;  ///< the one being filled
   Recycler<Records> batches_;
   std::shared_ptr<Records> batch_;
+  bool begun_ = false;
   std::uint32_t next_node_ = 0;
   std::uint64_t records_ = 0;
   std::uint64_t ticks_ = 0;

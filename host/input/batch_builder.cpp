@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "host/input/limits.hpp"
 #include "host/input/strings.hpp"
 #include "host/text/bytes.hpp"
@@ -25,10 +27,11 @@ std::string number_problem(const std::string& field, const Cell& cell, Number::S
 }  // namespace
 
 BatchBuilder::BatchBuilder(const Schema& schema, const Fields& fields, const Keywords& keywords,
-                           bool ignore_node)
+                           bool ignore_node, TimeGate gate)
     : schema_(schema),
       fields_(fields),
       ignore_node_(ignore_node),
+      gate_(std::move(gate)),
       times_(schema),
       numbers_(schema.missing),
       matcher_(keywords) {
@@ -59,7 +62,7 @@ void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>
     if (!record->problem.empty()) {
       batch.left_out.push_back({record->line, record->problem, record->text});
     } else if (!add(*record, batch)) {
-      batch.left_out.push_back({record->line, problem_, record->text});
+      batch.left_out.push_back({record->line, problem_, record->text, std::exchange(late_, false)});
     } else if (batch.records.size() == max_records) {
       break;
     }
@@ -76,12 +79,22 @@ bool BatchBuilder::add(const RawRecord& record, Batch& batch) {
   if (!read_time(record, time, batch) || !check_compared(record, batch) || !read_numbers(record, batch))
     return false;
   Records& records = batch.records;
+  if (gate_ && !admit(time, records)) return false;
   records.time.push_back(time);
   records.node.push_back(node_of(record));
   if (!tests_.empty()) add_tests(record, records);
   if (!fields_.text.empty()) add_words(record, records);
   records.word_start.push_back(static_cast<std::uint32_t>(records.words.size()));
   return true;
+}
+
+bool BatchBuilder::admit(Time time, Records& records) {
+  std::string cause = gate_(time);
+  if (cause.empty()) return true;
+  problem_ = std::move(cause);
+  late_ = true;
+  records.values.resize(records.size() * records.value_width);
+  return false;
 }
 
 bool BatchBuilder::read_time(const RawRecord& record, Time& time, Batch& batch) {

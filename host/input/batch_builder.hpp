@@ -13,6 +13,7 @@
 #include "host/input/input_file.hpp"
 #include "host/input/numbers.hpp"
 #include "host/input/parser.hpp"
+#include "host/input/reader.hpp"
 #include "host/input/record_tests.hpp"
 #include "host/input/times.hpp"
 #include "host/text/matcher.hpp"
@@ -26,6 +27,7 @@ struct Batch {
     std::size_t line;
     std::string cause;
     std::string_view text;
+    bool late = false;
   };
   /// What was seen in one field.
   struct Tally {
@@ -49,7 +51,8 @@ struct Batch {
 class BatchBuilder {
  public:
   /// The arguments must outlive the builder.
-  BatchBuilder(const Schema& schema, const Fields& fields, const Keywords& keywords, bool ignore_node);
+  BatchBuilder(const Schema& schema, const Fields& fields, const Keywords& keywords, bool ignore_node,
+               TimeGate gate = nullptr);
 
   /// Replaces the contents of `batch` by those of the chunk, up to `max_records`.
   void build(const Chunk& chunk, const std::shared_ptr<const Layout>& layout, std::size_t max_records,
@@ -61,6 +64,7 @@ class BatchBuilder {
 
  private:
   // A step that can fail returns false, and leaves the cause in `problem_`.
+  bool admit(Time time, Records& records);
   bool add(const RawRecord& record, Batch& batch);
   bool read_time(const RawRecord& record, Time& time, Batch& batch);
   bool check_compared(const RawRecord& record, Batch& batch);
@@ -73,6 +77,7 @@ class BatchBuilder {
   const Schema& schema_;
   const Fields& fields_;
   bool ignore_node_;
+  TimeGate gate_;
   TimeParser times_;
   NumberParser numbers_;
   std::vector<BoundTest> tests_;
@@ -83,6 +88,7 @@ class BatchBuilder {
   std::unique_ptr<Parser> parser_;
   std::uint32_t file_node_ = 0;
   std::string problem_;
+  bool late_ = false;  ///< whether the problem is the gate's
   std::string joined_;
   std::vector<Cell> cells_with_node_;
 };

@@ -54,7 +54,11 @@ std::string too_long() {
 
 InputFile::InputFile(const std::string& path, std::string node_name, const Schema& schema,
                      const Fields& fields, std::size_t chunk_bytes)
-    : source_(open_source(path)), layout_(std::make_shared<Layout>()), chunk_bytes_(chunk_bytes) {
+    : InputFile(open_source(path), path, std::move(node_name), schema, fields, chunk_bytes) {}
+
+InputFile::InputFile(std::unique_ptr<Source> source, const std::string& path, std::string node_name,
+                     const Schema& schema, const Fields& fields, std::size_t chunk_bytes)
+    : source_(std::move(source)), layout_(std::make_shared<Layout>()), chunk_bytes_(chunk_bytes) {
   layout_->name = display_name(path);
   layout_->node_name = std::move(node_name);
   read_head(path, fields);
@@ -100,6 +104,21 @@ void InputFile::survey(const Schema& schema, const Fields& fields) {
     if (survey.wants_more()) line += std::ranges::count(chunk.text(), '\n');
   }
   survey.finish();
+}
+
+void InputFile::skip(std::uint64_t bytes) {
+  std::uint64_t passed = 0;
+  for (Chunk chunk; passed < bytes && next(chunk);) {
+    passed += chunk.bytes;
+    const std::size_t kept = passed > bytes ? std::min<std::uint64_t>(passed - bytes, chunk.size) : 0;
+    const std::string_view dropped = chunk.text().substr(0, chunk.size - kept);
+    first_line_ += chunk.problem.empty() ? std::ranges::count(dropped, '\n') : 1;
+    if (kept == 0) continue;
+    chunk.buffer.erase(chunk.buffer.begin(),
+                       chunk.buffer.begin() + static_cast<std::ptrdiff_t>(dropped.size()));
+    chunk.bytes = chunk.size = kept;
+    surveyed_.push_front(std::exchange(chunk, {}));
+  }
 }
 
 bool InputFile::next(Chunk& chunk) {

@@ -33,6 +33,12 @@ class InputFile {
   /// Reads as much as it takes to learn the layout. Throws UsageError if that cannot be done.
   InputFile(const std::string& path, std::string node_name, const Schema& schema, const Fields& fields,
             std::size_t chunk_bytes);
+  /// The same for text that comes from `source`.
+  InputFile(std::unique_ptr<Source> source, const std::string& path, std::string node_name,
+            const Schema& schema, const Fields& fields, std::size_t chunk_bytes);
+
+  /// Before the first chunk, passes over this much text, which ends where a record does.
+  void skip(std::uint64_t bytes);
 
   [[nodiscard]] const std::shared_ptr<Layout>& layout() const { return layout_; }
   /// The line, from 1, on which the first chunk starts.

@@ -52,6 +52,7 @@ void Ledger::leave_out(const Batch::LeftOut& record) {
   const Reject reject{file_, line_ + record.line, record.cause};
   if (summary_.first_rejects.size() < max_listed) summary_.first_rejects.push_back(reject);
   ++summary_.skipped;
+  if (record.late) ++summary_.late;
   if (rejects_ && summary_.skipped > rejects_written_) {
     rejects_->write(reject, record.text);
     ++rejects_written_;
@@ -86,7 +87,7 @@ void Ledger::check_fields(bool read_whole) {
 ReadSummary Ledger::finish(bool read_whole) {
   if (rejects_) rejects_->flush();
   if (any_parsed_) check_fields(read_whole);
-  if (summary_.records == 0 && summary_.skipped > 0) {
+  if (summary_.records == 0 && summary_.skipped > summary_.late) {
     const Reject& first = summary_.first_rejects[0];
     throw UsageError(fmt::format("no record could be read; {}:{}: {}", first.file, first.line, first.cause));
   }

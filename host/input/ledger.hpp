@@ -22,6 +22,8 @@ class Ledger {
   /// Batches come in input order, each after the start of its file.
   void start_file(const Layout& layout, std::uint64_t first_line);
   void add(const Batch& batch, std::uint64_t bytes);
+  /// The line on which the next batch starts.
+  [[nodiscard]] std::uint64_t line() const { return line_; }
   /// Prepares for the same input to come again.
   void start_again();
 

@@ -29,6 +29,7 @@ struct Work {
   std::shared_ptr<const Layout> layout;
   std::size_t first_line = 0;  ///< of the file, if the chunk is its first; otherwise 0
   std::uint64_t bytes_done = 0;
+  std::size_t input = 0;
 
   std::optional<BatchBuilder> builder;
   Batch batch;
@@ -101,6 +102,7 @@ class Reader::Job {
     }
     summary = ledger_.finish(read_whole);
     summary.sorted = sorted;
+    summary.ends = ends_;
     for (std::uint32_t id = 0; id < nodes.size(); ++id) summary.nodes.emplace_back(nodes.name(id));
   }
 
@@ -158,6 +160,8 @@ class Reader::Job {
     file_.reset();
     next_path_ = 0;
     earlier_files_bytes_ = file_bytes_ = 0;
+    ends_.assign(paths_.size(), {});
+    for (std::size_t i = 0; i < options_.start_bytes.size(); ++i) ends_[i].bytes = options_.start_bytes[i];
 
     // Chunks leave the pipeline in order, so the oldest of the ring is free whenever a new one may enter.
     std::vector<Work> ring(chunks);
@@ -192,6 +196,7 @@ class Reader::Job {
     while (!file_ || !file_->next(work.chunk)) {
       if (next_path_ == paths_.size()) return false;
       file_.emplace(paths_[next_path_], node_names_[next_path_], schema_, fields_, options_.chunk_bytes);
+      if (!options_.start_bytes.empty()) file_->skip(options_.start_bytes[next_path_]);
       ++next_path_;
       check_columns(*file_->layout());
       earlier_files_bytes_ += file_bytes_;
@@ -199,6 +204,7 @@ class Reader::Job {
     }
     file_bytes_ = work.chunk.file_position;
     work.bytes_done = earlier_files_bytes_ + file_bytes_;
+    work.input = next_path_ - 1;
     work.layout = file_->layout();
     return true;
   }
@@ -221,7 +227,7 @@ class Reader::Job {
     // The builders' own tables of words would each grow to the size of the whole dictionary.
     constexpr std::size_t max_own_words = std::size_t{1} << 18;
     if (!work.builder || work.builder->words().size() > keywords_.words.size() + max_own_words) {
-      work.builder.emplace(schema_, fields_, keywords_, options_.ignore_node);
+      work.builder.emplace(schema_, fields_, keywords_, options_.ignore_node, options_.gate);
       work.node_ids.clear();
       work.word_ids.clear();
     }
@@ -246,6 +252,7 @@ class Reader::Job {
   void account(const Work& work) {
     if (work.first_line != 0) ledger_.start_file(*work.layout, work.first_line);
     ledger_.add(work.batch, work.chunk.bytes);
+    ends_[work.input] = {ends_[work.input].bytes + work.chunk.bytes, ledger_.line()};
     if (options_.progress) options_.progress(work.bytes_done, total_size_.value_or(0));
   }
 
@@ -257,6 +264,7 @@ class Reader::Job {
   Fields fields_;
   Keywords keywords_;
   Ledger ledger_;
+  std::vector<InputPlace> ends_;
   std::size_t records_wanted_ = std::numeric_limits<std::size_t>::max();  ///< fewer only in a preview
 
   // Of the pipeline's first stage.

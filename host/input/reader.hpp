@@ -12,6 +12,15 @@
 
 namespace cbmon {
 
+/// A place between two records of an input.
+struct InputPlace {
+  std::uint64_t bytes = 0;  ///< of the text before it: decompressed, and without a byte-order mark
+  std::uint64_t line = 1;
+};
+
+/// Gives the cause for leaving out a record of this time, or nothing.
+using TimeGate = std::function<std::string(Time)>;
+
 struct ReaderOptions {
   /// Put every record on node 0, for a caller that deals records to nodes itself.
   bool ignore_node = false;
@@ -23,6 +32,10 @@ struct ReaderOptions {
   /// Stop after this many records and deliver them in input order, to show how a file is understood.
   /// 0 reads everything.
   std::uint64_t preview_records = 0;
+  /// If not empty, the InputPlace::bytes of each input that an earlier run has read.
+  std::vector<std::uint64_t> start_bytes;
+  /// Asked about each readable record, on any thread. Those that it refuses count as late.
+  TimeGate gate;
 
   std::size_t chunk_bytes = std::size_t{256} << 10;  ///< the input that one thread parses at a time
   std::size_t sort_bytes = std::size_t{32} << 20;    ///< records beyond this are sorted on disk
@@ -41,6 +54,8 @@ struct ReadSummary {
   std::uint64_t records = 0;       ///< delivered
   std::uint64_t bytes = 0;         ///< after decompression
   std::uint64_t skipped = 0;       ///< left out
+  std::uint64_t late = 0;          ///< of those
+  std::vector<InputPlace> ends;    ///< of each input
   std::vector<Reject> first_rejects;
   bool sorted = false;             ///< whether the input was out of order
   std::vector<std::string> notes;  ///< what else the user should be told, a line each, safe to print

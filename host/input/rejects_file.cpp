@@ -14,7 +14,7 @@
 
 namespace cbmon {
 
-RejectsFile::RejectsFile(const std::string& path, const std::vector<std::string>& inputs)
+RejectsFile::RejectsFile(const std::string& path, const std::vector<std::string>& inputs, bool append)
     : name_(display_name(path)) {
   for (const std::string& input : inputs) {
     std::error_code ignored;
@@ -22,7 +22,7 @@ RejectsFile::RejectsFile(const std::string& path, const std::vector<std::string>
       throw UsageError(fmt::format("{} is an input; give the rejects another file", name_));
     }
   }
-  file_.reset(std::fopen(path.c_str(), "wb"));
+  file_.reset(std::fopen(path.c_str(), append ? "ab" : "wb"));
   if (!file_)
     throw UsageError(fmt::format("cannot write {}: {}", name_, std::generic_category().message(errno)));
 }

@@ -13,8 +13,9 @@ namespace cbmon {
 /// A record that is not UTF-8 also has its exact bytes in `record_hex`.
 class RejectsFile {
  public:
-  /// Throws UsageError if the file cannot be made, or is one of the `inputs`.
-  RejectsFile(const std::string& path, const std::vector<std::string>& inputs);
+  /// Throws UsageError if the file cannot be made, or is one of the `inputs`. With `append`, what it
+  /// already holds stays.
+  RejectsFile(const std::string& path, const std::vector<std::string>& inputs, bool append = false);
 
   /// These throw std::system_error if the file cannot be written.
   void write(const Reject& reject, std::string_view record);

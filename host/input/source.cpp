@@ -48,6 +48,28 @@ class FileSource final : public Source {
   std::uint64_t position_ = 0;
 };
 
+/// Bytes in memory, and then those of another source, if there is one.
+class Prefixed final : public Source {
+ public:
+  Prefixed(std::string bytes, std::unique_ptr<Source> rest)
+      : bytes_(std::move(bytes)), rest_(std::move(rest)) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t size = bytes_.copy(buffer.data(), buffer.size(), position_);
+    position_ += size;
+    return size + (rest_ ? rest_->read(buffer.subspan(size)) : 0);
+  }
+  [[nodiscard]] std::uint64_t file_position() const override {
+    return position_ + (rest_ ? rest_->file_position() : 0);
+  }
+  [[nodiscard]] std::string damage() const override { return {}; }
+
+ private:
+  std::string bytes_;
+  std::size_t position_ = 0;
+  std::unique_ptr<Source> rest_;
+};
+
 /// Shows the first bytes of a stream without using them up.
 class Peek final : public Source {
  public:
@@ -202,10 +224,8 @@ void refuse_other_formats(const std::string& path, std::string_view head) {
   }
 }
 
-}  // namespace
-
-std::unique_ptr<Source> open_source(const std::string& path) {
-  auto source = std::make_unique<Peek>(std::make_unique<FileSource>(path));
+std::unique_ptr<Source> decode(std::unique_ptr<Source> stored, const std::string& path) {
+  auto source = std::make_unique<Peek>(std::move(stored));
   if (source->head().starts_with("\x1F\x8B")) {
     source = std::make_unique<Peek>(std::make_unique<Gzip>(std::move(source)));
   } else if (source->head().starts_with("\x28\xB5\x2F\xFD") || source->head().starts_with("P*M\x18")) {
@@ -220,6 +240,24 @@ std::unique_ptr<Source> open_source(const std::string& path) {
   source->skip(mark_size);
   if (encoding == nullptr || encoding == "UTF-8"sv) return source;
   return std::make_unique<Recoder>(std::move(source), encoding);
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_source(const std::string& path) {
+  std::unique_ptr<Source> file = std::make_unique<FileSource>(path);
+  if (path == "-")
+    file = std::make_unique<Prefixed>(std::exchange(unread_standard_input(), {}), std::move(file));
+  return decode(std::move(file), path);
+}
+
+std::unique_ptr<Source> open_bytes(std::string bytes, const std::string& path) {
+  return decode(std::make_unique<Prefixed>(std::move(bytes), nullptr), path);
+}
+
+std::string& unread_standard_input() {
+  static std::string bytes;
+  return bytes;
 }
 
 std::string display_name(const std::string& path) {

@@ -27,6 +27,12 @@ class Source {
 /// mark if it has one. Throws UsageError if the file cannot be opened or is of a kind that holds no text.
 [[nodiscard]] std::unique_ptr<Source> open_source(const std::string& path);
 
+/// The same for bytes in memory.
+[[nodiscard]] std::unique_ptr<Source> open_bytes(std::string bytes, const std::string& path);
+
+/// Bytes that were taken from standard input for a look. Whoever reads it next takes them from here first.
+[[nodiscard]] std::string& unread_standard_input();
+
 /// How messages name an input.
 [[nodiscard]] std::string display_name(const std::string& path);
 

@@ -2,6 +2,13 @@
 
 namespace cbmon::numeric {
 
+Alerts::Alerts(Run& run, const Ensemble& ensemble)
+    : run_(&run),
+      ensemble_(&ensemble),
+      tracker_(run.alerts.track(ensemble.rules().size(), [&ensemble](std::uint32_t condition) {
+        return ConditionKey(ensemble.rules()[condition].index);
+      })) {}
+
 std::optional<double> Alerts::decide(std::uint32_t condition, const Tick& tick, const Sums& sums) {
   const auto& [index, rule, function] = ensemble_->rules()[condition];
   const AlertState& state = tracker_[condition];

@@ -19,8 +19,7 @@ struct Goal {
 class Alerts {
  public:
   /// Both must outlive this object.
-  Alerts(Run& run, const Ensemble& ensemble)
-      : run_(&run), ensemble_(&ensemble), tracker_(ensemble.rules().size()) {}
+  Alerts(Run& run, const Ensemble& ensemble);
 
   /// Decides a condition from the true sums, and returns a value close to its own, if it has one.
   std::optional<double> decide(std::uint32_t condition, const Tick& tick, const Sums& sums);
@@ -32,7 +31,7 @@ class Alerts {
  private:
   Run* run_;
   const Ensemble* ensemble_;
-  Tracker tracker_;
+  Tracker& tracker_;
 };
 
 }  // namespace cbmon::numeric

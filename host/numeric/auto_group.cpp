@@ -74,7 +74,7 @@ bool AutoGroup::worth_a_spell(std::uint32_t nodes) const {
   const double ticks_to_pay =
       payback * (Budget::price(charter_bytes_, nodes) + Budget::price(0, nodes)) / tick_bytes_;
   for (std::uint32_t i = 0; i < outlooks_.size(); ++i) {
-    if (!outlooks_[i].calm(alerts_.goal(i).bound, ticks_to_pay, nodes)) return false;
+    if (!outlooks_[i].calm(alerts_->goal(i).bound, ticks_to_pay, nodes)) return false;
   }
   return true;
 }
@@ -86,7 +86,7 @@ bool AutoGroup::start_spell(std::uint32_t nodes) {
     const auto [window, first, last] = feed_->views()[view];
     std::vector<Goal> goals;
     for (std::uint32_t condition = first; condition < last; ++condition)
-      goals.push_back(alerts_.goal(condition));
+      goals.push_back(alerts_->goal(condition));
     charters_.push_back(Charter::draw_up(feed_->ensemble(), first, goals, relay_.pool(view), lent, nodes));
     if (!charters_.back()) return false;
     bytes += charters_.back()->bytes();
@@ -104,7 +104,7 @@ bool AutoGroup::start_spell(std::uint32_t nodes) {
 
 bool AutoGroup::spell_can_last(const Tick& tick) {
   // A timer ends in an alert, which needs the true value.
-  if (alerts_.tracker().next_deadline() <= tick.at || 2 * nodes_.holder_count() <= tick.nodes) return false;
+  if (alerts_->tracker().next_deadline() <= tick.at || 2 * nodes_.holder_count() <= tick.nodes) return false;
   for (std::size_t view = 0; view < charters_.size(); ++view) {
     const std::optional<Tally> news = nodes_.take_news(view);
     if (news && !(charters_[view]->phi_of_rest(news_[view] += *news, nodes_.holder_count()) < 0))

@@ -9,9 +9,10 @@ ForwardGroup::ForwardGroup(Run& run, std::shared_ptr<const Feed> feed, bool only
       feed_(std::move(feed)),
       forwarder_(*feed_, run.rules.max_age),
       relay_(*feed_),
-      alerts_(run, feed_->ensemble()),
       values_(feed_->ensemble().rules().size()),
-      only_measure_(only_measure) {}
+      only_measure_(only_measure) {
+  if (!only_measure) alerts_.emplace(run, feed_->ensemble());
+}
 
 void ForwardGroup::observe(const Tick& tick) {
   write_messages(tick);
@@ -30,7 +31,8 @@ bool ForwardGroup::coordinate(const Tick& tick) {
 }
 
 Time ForwardGroup::next_event() const {
-  return std::min({forwarder_.next_event(), relay_.next_event(), alerts_.tracker().next_deadline()});
+  return std::min(
+      {forwarder_.next_event(), relay_.next_event(), alerts_ ? alerts_->tracker().next_deadline() : never});
 }
 
 void ForwardGroup::write_messages(const Tick& tick) {
@@ -44,12 +46,12 @@ void ForwardGroup::write_messages(const Tick& tick) {
 }
 
 void ForwardGroup::decide(const Tick& tick, bool all) {
-  all = all || alerts_.tracker().next_deadline() <= tick.at;
+  all = all || alerts_->tracker().next_deadline() <= tick.at;
   for (std::size_t i = 0; i < feed_->views().size(); ++i) {
     if (!all && !relay_.changed(i)) continue;
     const Feed::View& view = feed_->views()[i];
     for (std::uint32_t condition = view.first; condition < view.last; ++condition) {
-      values_[condition] = alerts_.decide(condition, tick, relay_.pool(i).sums());
+      values_[condition] = alerts_->decide(condition, tick, relay_.pool(i).sums());
     }
   }
 }

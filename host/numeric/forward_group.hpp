@@ -30,7 +30,7 @@ class ForwardGroup : public Group {
   std::shared_ptr<const Feed> feed_;
   Forwarder forwarder_;
   Relay relay_;
-  Alerts alerts_;
+  std::optional<Alerts> alerts_;               ///< unless it only measures
   std::vector<std::optional<double>> values_;  ///< when last decided, roughly
   bool unread_ = false;                        ///< whether the coordinator has messages to read
 

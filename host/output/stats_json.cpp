@@ -27,8 +27,8 @@ nlohmann::ordered_json stats_object(const RunResult& result) {
   json["threads"] = result.threads;
 
   json["records"] = stats.records;
-  json["skipped"] = result.input.skipped;
-  json["late"] = 0;  // input that is out of order is sorted, so no record comes too late
+  json["skipped"] = result.input.skipped - result.input.late;
+  json["late"] = result.input.late;
   json["input_bytes"] = result.input.bytes;
   json["nodes"] = stats.nodes;
   json["conditions"] = stats.conditions;

@@ -94,7 +94,8 @@ std::string summarize_input(const ReadSummary& input) {
   std::string text;
   for (const std::string& line : input.notes) text += note(line);
   if (input.skipped == 0) return text;
-  text += fmt::format("warning: left out {}\n", count_of(input.skipped, "record"));
+  text += fmt::format("warning: left out {}{}\n", count_of(input.skipped, "record"),
+                      input.late > 0 ? fmt::format(", {} as too late", format_count(input.late)) : "");
   for (const Reject& reject : input.first_rejects) {
     text += fmt::format("  {}:{}: {}\n", printable(reject.file), reject.line, reject.cause);
   }

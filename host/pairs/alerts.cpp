@@ -1,6 +1,22 @@
 #include "host/pairs/alerts.hpp"
 
 namespace cbmon {
+namespace {
+
+ConditionKey key_of(const PairView& view, std::uint32_t condition) {
+  const PairRule& entry = view.rule_of(condition);
+  const auto& set = std::get<PairSet>(entry.rule->subject);
+  const auto [a, b] = pair_at(set, condition - entry.first);
+  return {entry.index, set.keywords[a].id, set.keywords[b].id};
+}
+
+}  // namespace
+
+PairAlerts::PairAlerts(Run& run, const PairView& view)
+    : run_(run),
+      view_(view),
+      tracker_(run.alerts.track(view.conditions.size(),
+                                [&view](std::uint32_t condition) { return key_of(view, condition); })) {}
 
 Verdict PairAlerts::decide(std::uint32_t condition, const Tick& tick, const PairFacts& facts) {
   const PairRule& entry = view_.rule_of(condition);

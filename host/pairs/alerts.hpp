@@ -13,7 +13,7 @@ namespace cbmon {
 /// The coordinator's alert states for one view, under any protocol.
 class PairAlerts {
  public:
-  PairAlerts(Run& run, const PairView& view) : run_(run), view_(view), tracker_(view.conditions.size()) {}
+  PairAlerts(Run& run, const PairView& view);
 
   [[nodiscard]] const AlertState& state(std::uint32_t condition) const { return tracker_[condition]; }
 
@@ -34,7 +34,7 @@ class PairAlerts {
  private:
   Run& run_;
   const PairView& view_;
-  Tracker tracker_;
+  Tracker& tracker_;
   Time history_complete_ = never;
 };
 

@@ -11,6 +11,9 @@ CentralView::CentralView(Run& run, const PairFeed& feed, const PairView& view)
       tally_(feed.index, view.window, 0, view.counts_nodes()),
       alerts_(run, view),
       idle_(view.conditions.size(), 1) {
+  for (std::uint32_t condition = 0; condition < idle_.size(); ++condition) {
+    if (alerts_.state(condition).firing()) idle_[condition] = 0;  // in an earlier run
+  }
   if (view.before != 0)
     before_.emplace(feed.index, Extent{Extent::Unit::time, view.before}, view.window.length, false);
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/alerts/alert.hpp"
+#include "host/alerts/book.hpp"
 #include "host/core/spelling.hpp"
 #include "host/protocol/protocol.hpp"
 #include "host/rules/rules.hpp"
@@ -61,6 +62,7 @@ struct Run {
   bool measure_forward = true;
   std::int64_t warm_up_until = INT64_MIN;  ///< earlier ticks need not be decided
 
+  AlertBook alerts;
   Traffic traffic;
   Traffic forward_traffic;  ///< what `forward` would send; groups keep it up if `measure_forward`
   Work work;

@@ -1,0 +1,96 @@
+#include "host/live/cohort.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "host/live/ticks.hpp"
+
+namespace cbmon {
+namespace {
+
+RuleSet rules_of(const RuleSet& all, const std::vector<std::size_t>& members) {
+  RuleSet some;
+  some.every = {Extent::Unit::time, all.every.length};  // records that are counted have their number as time
+  some.max_age = all.max_age;
+  some.schema = all.schema;
+  for (const std::size_t member : members) some.rules.push_back(all.rules[member]);
+  return some;
+}
+
+std::optional<ConditionStates> states_of(const std::optional<ConditionStates>& all,
+                                         const std::vector<std::size_t>& members) {
+  if (!all) return std::nullopt;
+  ConditionStates some;
+  for (const auto& [key, state] : *all) {
+    const auto member = std::ranges::lower_bound(members, key.rule);
+    if (member != members.end() && *member == key.rule)
+      some.emplace(ConditionKey(member - members.begin(), key.a, key.b), state);
+  }
+  return some;
+}
+
+void sort_by_time(Records& records) {
+  if (std::ranges::is_sorted(records.time)) return;
+  std::vector<std::size_t> order(records.size());
+  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::stable_sort(order, {}, [&](std::size_t record) { return records.time[record]; });
+  Records sorted;
+  for (const std::size_t record : order) sorted.append(records, record, record + 1);
+  records = std::move(sorted);
+}
+
+}  // namespace
+
+Cohort::Cohort(const RuleSet& all, std::vector<std::size_t> members, const MonitorOptions& options,
+               std::optional<Time> origin, const std::optional<ConditionStates>& saved,
+               Monitor::AlertSink sink)
+    : members_(std::move(members)),
+      rules_(rules_of(all, members_)),
+      monitor_(
+          rules_, options,
+          [this, sink = std::move(sink)](Alert alert) {
+            alert.rule = members_[alert.rule];
+            sink(alert);
+          },
+          states_of(saved, members_)),
+      origin_(origin) {}
+
+void Cohort::add(const Records& records) {
+  const std::vector<Time>& times = records.time;
+  for (std::size_t first = 0, last = 0; first < times.size(); first = last) {
+    const Time tick = tick_of(times[first], rules_.every.length);
+    const Time start = tick - rules_.every.length;
+    last = first + 1;
+    while (last < times.size() && times[last] >= start && times[last] < tick) ++last;
+    waiting_[tick].append(records, first, last);
+  }
+}
+
+void Cohort::run_until(Time last) {
+  if (!begun_) begin(last);
+  while (!waiting_.empty() && waiting_.begin()->first <= last) {
+    Records& records = waiting_.begin()->second;
+    sort_by_time(records);
+    monitor_.push(records);
+    waiting_.erase(waiting_.begin());
+  }
+  monitor_.run_until(last);
+}
+
+void Cohort::begin(Time last) {
+  const bool has_records = !waiting_.empty() && waiting_.begin()->first <= last;
+  const Time first = has_records ? waiting_.begin()->first : last;
+  if (has_records) origin_ = std::min(origin_.value_or(never), first - rules_.every.length);
+  if (!origin_ || *origin_ >= last) return;
+  monitor_.begin(*origin_, first);
+  begun_ = true;
+}
+
+ConditionStates Cohort::states() const {
+  ConditionStates states;
+  for (const auto& [key, state] : monitor_.states())
+    states.emplace(ConditionKey(members_[key.rule], key.a, key.b), state);
+  return states;
+}
+
+}  // namespace cbmon

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "host/engine/monitor.hpp"
+#include "host/state/snapshot.hpp"
+
+namespace cbmon {
+
+/// The rules that came with one generation, and so have seen the same records. It puts those in time order.
+class Cohort {
+ public:
+  /// `members` are indexes into `all.rules`, as in alerts and keys. If `saved` has a value, the cohort
+  /// replays until `resume`.
+  Cohort(const RuleSet& all, std::vector<std::size_t> members, const MonitorOptions& options,
+         std::optional<Time> origin, const std::optional<ConditionStates>& saved, Monitor::AlertSink sink);
+
+  /// In any order, but of ticks that have not been run.
+  void add(const Records& records);
+  void run_until(Time last);
+  void resume(Time last) { monitor_.resume(last); }
+
+  [[nodiscard]] ConditionStates states() const;
+  [[nodiscard]] MonitorStats stats() const { return monitor_.stats(); }
+  [[nodiscard]] std::optional<Time> origin() const { return origin_; }
+
+ private:
+  void begin(Time last);
+
+  std::vector<std::size_t> members_;
+  RuleSet rules_;
+  Monitor monitor_;
+  std::optional<Time> origin_;
+  bool begun_ = false;
+  std::map<Time, Records> waiting_;  ///< by tick, in input order
+};
+
+}  // namespace cbmon

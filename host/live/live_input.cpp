@@ -1,0 +1,147 @@
+#include "host/live/live_input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/core/error.hpp"
+#include "host/input/limits.hpp"
+#include "host/input/strings.hpp"
+
+namespace cbmon {
+namespace {
+
+constexpr std::size_t none = std::string_view::npos;
+
+std::string_view without_mark(std::string_view head) {
+  return head.substr(head.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+/// One line tells the format only if it is a JSON object: it may be a header, or the end of a torn record.
+bool shows_format(std::string_view head) {
+  head = trim(without_mark(head.substr(0, head.rfind('\n') + 1)));
+  return head.find('\n') != none || (head.starts_with('{') && head.ends_with('}'));
+}
+
+}  // namespace
+
+bool can_be_live(std::string_view head) {
+  for (const std::string_view magic : {"\x1F\x8B", "\x28\xB5\x2F\xFD", "P*M\x18", "\xFF\xFE", "\xFE\xFF"}) {
+    if (head.starts_with(magic)) return false;
+  }
+  head = trim(without_mark(head));
+  return !head.starts_with('[') || !trim(head.substr(1)).starts_with('{');
+}
+
+LiveInput::LiveInput(const std::string& path, std::string node_name, bool follow, const SavedInput& saved,
+                     TimeGate gate)
+    : path_(path),
+      node_name_(std::move(node_name)),
+      gate_(std::move(gate)),
+      tail_(path, follow, saved),
+      head_(tail_.head()),
+      at_start_(tail_.offset() == 0),
+      line_(at_start_ ? 1 : saved.line) {}
+
+void LiveInput::check(const Grammar& grammar) const {
+  if (layout_) static_cast<void>(survey(grammar, false));
+}
+
+void LiveInput::use(const Grammar& grammar) {
+  grammar_ = &grammar;
+  builder_.reset();
+  layout_.reset();
+}
+
+LiveInput::Event LiveInput::read() {
+  if (ended_) return Event::end;
+  if (std::exchange(next_file_, false)) {
+    layout_.reset();
+    head_.clear();
+    at_start_ = true;
+    line_ = 1;
+  }
+  const Tail::Event event = tail_.read(rest_);
+  if (event == Tail::Event::nothing) return Event::nothing;
+  ended_ = event == Tail::Event::end;
+  next_file_ = event == Tail::Event::new_file;
+  if (!next_file_ && head_.size() < tail_.head().size()) head_ = tail_.head();
+  const bool whole = ended_ || next_file_;
+  if (!learn_layout(whole) || !cut(whole)) return Event::busy;
+  parse();
+  return Event::batch;
+}
+
+std::pair<std::shared_ptr<Layout>, std::size_t> LiveInput::survey(const Grammar& grammar, bool whole) const {
+  const std::size_t lines_end = head_.rfind('\n');
+  const std::string text = head_.substr(0, whole || lines_end == none ? none : lines_end + 1);
+  const InputFile file(open_bytes(text, path_), path_, node_name_, grammar.schema, grammar.fields,
+                       text.size() + 1);
+  const Layout& layout = *file.layout();
+  for (const std::size_t field : grammar.fields.required) {
+    if (layout.format != Layout::Format::csv || layout.columns[field] != Layout::no_column) continue;
+    throw UsageError(missing_field_message(grammar.fields, field, layout.name, layout.field_names));
+  }
+  return {file.layout(), file.first_line()};
+}
+
+bool LiveInput::learn_layout(bool ended) {
+  if (layout_) return true;
+  if (!can_be_live(head_)) {
+    throw UsageError(
+        fmt::format("{} is compressed, UTF-16 or a JSON array, and live input must be lines of UTF-8; pipe "
+                    "it through zcat, zstdcat, iconv or `jq -c '.[]'`",
+                    display_name(path_)));
+  }
+  const bool head_is_full = rest_.size() > head_.size();
+  if (at_start_ && !ended && !head_is_full && !shows_format(head_)) return false;
+  std::size_t first_line = 1;
+  std::tie(layout_, first_line) = survey(*grammar_, ended && !head_is_full);
+  if (!std::exchange(at_start_, false)) return true;
+  std::size_t header = rest_.size() - without_mark(rest_).size();
+  for (; line_ < first_line; ++line_) header = std::min(rest_.find('\n', header), rest_.size() - 1) + 1;
+  rest_.erase(0, header);
+  return true;
+}
+
+bool LiveInput::cut(bool ended) {
+  if (skipping_) {
+    const std::size_t end = rest_.find('\n');
+    skipping_ = end == none && !ended;
+    rest_.erase(0, end == none ? none : end + 1);
+  }
+  chunk_.problem.clear();
+  const std::size_t size = rest_.size();
+  rest_.append(text_padding, '\0');
+  chunk_.size = ended ? size : whole_records({rest_.data(), size}, *layout_);
+  if (chunk_.size == 0 && size >= max_record_bytes) {
+    chunk_.problem = fmt::format("a record is longer than the limit of {} MiB", max_record_bytes >> 20);
+    chunk_.size = 1024;
+    skipping_ = true;
+  }
+  chunk_.buffer.assign(rest_.data(), rest_.data() + chunk_.size + text_padding);
+  rest_.resize(size);
+  if (!skipping_) rest_.erase(0, chunk_.size);
+  return chunk_.size != 0;
+}
+
+void LiveInput::parse() {
+  // A builder never forgets a name, so it is replaced now and then.
+  constexpr std::size_t max_own_names = std::size_t{1} << 17;
+  if (!builder_ ||
+      builder_->words().size() + builder_->nodes().size() > grammar_->keywords.words.size() + max_own_names) {
+    const BatchBuilder& builder = builder_.emplace(grammar_->schema, grammar_->fields, grammar_->keywords,
+                                                   grammar_->ignore_node, gate_);
+    vocabulary_ = {{[&builder](std::uint32_t id) { return builder.nodes().word(id); }},
+                   {[&builder](std::uint32_t id) { return builder.words().word(id); }}};
+  }
+  builder_->build(chunk_, layout_, none, batch_);
+  line_ += batch_.lines;
+}
+
+void LiveInput::note_place(SavedInput& input) const {
+  tail_.note_place(rest_.size(), input);
+  input.line = line_;
+}
+
+}  // namespace cbmon

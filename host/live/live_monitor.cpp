@@ -1,0 +1,193 @@
+#include "host/live/live_monitor.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "host/live/identity.hpp"
+#include "host/live/retention.hpp"
+#include "host/live/ticks.hpp"
+
+namespace cbmon {
+namespace {
+
+bool same_ticks(const RuleSet& rules, const Progress& progress) {
+  return progress.ticks_in_records == rules.every.in_records() && progress.tick_length == rules.every.length;
+}
+
+}  // namespace
+
+LiveMonitor::LiveMonitor(const RuleSet& rules, MonitorOptions options, const Progress& earlier,
+                         const History& history, Monitor::AlertSink sink)
+    : rules_(rules),
+      every_(rules.every.length),
+      deal_nodes_(options.deal_nodes),
+      sink_(std::move(sink)),
+      recorder_(rules.schema, history),
+      generation_(earlier.generation),
+      records_(earlier.records) {
+  if (same_ticks(rules, earlier)) {
+    closed_ = earlier.closed;
+    replay_until_ = earlier.decided;
+  }
+  dealt_.spelling = [this](std::uint32_t node) -> std::string_view {
+    return dealt_name_ = std::to_string(node);
+  };
+  make_cohorts(earlier, std::move(options));
+  trim();
+  first_names_ = names();
+  for (const Stretch& stretch : recorder_.history().stretches) hand_out(stretch);
+  run_until(std::min(closed_, replay_until_));
+}
+
+void LiveMonitor::make_cohorts(const Progress& earlier, MonitorOptions options) {
+  std::map<std::uint32_t, std::vector<std::size_t>> members;
+  std::map<std::uint32_t, std::optional<Time>> origins;
+  ConditionStates states;
+  for (std::size_t index = 0; index < rules_.rules.size(); ++index) {
+    const Rule& rule = rules_.rules[index];
+    identities_.push_back(identity_of(rule, rules_, deal_nodes_));
+    const auto saved = std::ranges::find(earlier.rules, identities_.back(), &SavedRule::identity);
+    const bool is_new = saved == earlier.rules.end();
+    if (is_new) generation_ = earlier.generation + 1;
+    generations_.push_back(is_new ? generation_ : saved->generation);
+    members[generations_.back()].push_back(index);
+    if (is_new) continue;
+    origins[saved->generation] = saved->origin;
+    const bool has_pairs = std::holds_alternative<PairSet>(rule.subject);
+    for (const SavedCondition& it : saved->conditions) {
+      states.emplace(has_pairs ? ConditionKey(index, recorder_.word_id(it.a), recorder_.word_id(it.b))
+                               : ConditionKey(index),
+                     AlertState(it.firing, it.holds, it.since, it.deadline));
+    }
+  }
+
+  options.deal_nodes = 0;
+  options.spelling = [this](std::uint32_t word) -> std::string_view { return history().names.words[word]; };
+  std::optional<ConditionStates> saved;
+  if (replay_until_ != long_ago) saved = std::move(states);
+  for (const auto& [generation, indexes] : members) {
+    cohorts_.try_emplace(generation, rules_, indexes, options, origins[generation], saved,
+                         [this](const Alert& alert) { alerts_.push_back(alert); });
+  }
+}
+
+bool LiveMonitor::add(Records records, Vocabulary& vocabulary) {
+  if (records.empty()) return true;
+  if (rules_.every.in_records())
+    std::iota(records.time.begin(), records.time.end(), static_cast<Time>(records_));
+  if (deal_nodes_ != 0) deal(records);
+  recorder_.rename_nodes(records, deal_nodes_ != 0 ? dealt_ : vocabulary.nodes);
+  recorder_.rename_words(records, vocabulary.words);
+  records_ += records.size();
+  const bool in_time = ran_until_ <= closed_ || std::ranges::min(records.time) >= ran_until_;
+  const Stretch stretch{generation_, std::make_shared<const Records>(std::move(records))};
+  recorder_.add(stretch);
+  if (in_time) hand_out(stretch);
+  return in_time;
+}
+
+void LiveMonitor::deal(Records& records) const {
+  auto next = static_cast<std::uint32_t>(records_ % deal_nodes_);
+  for (std::uint32_t& node : records.node) {
+    node = next;
+    next = next + 1 == deal_nodes_ ? 0 : next + 1;
+  }
+}
+
+void LiveMonitor::hand_out(const Stretch& stretch) {
+  for (auto& [generation, cohort] : cohorts_) {
+    if (generation <= stretch.generation) cohort.add(*stretch.records);
+  }
+}
+
+void LiveMonitor::close(Time time) {
+  closed_ = std::max(closed_, tick_at_or_before(time, every_));
+  run_until(closed_);
+  if (recorder_.overgrown()) trim();
+}
+
+void LiveMonitor::decide_early(Time time) { run_until(tick_of(time, every_)); }
+
+void LiveMonitor::run_until(Time last) {
+  if (last <= ran_until_) return;
+  if (ran_until_ < replay_until_) {
+    run_cohorts(std::min(last, replay_until_));
+    replay_stats_ = {};
+    replay_stats_ = stats();
+    if (ran_until_ < replay_until_) return;
+    for (auto& [generation, cohort] : cohorts_) cohort.resume(replay_until_);
+  }
+  if (last > ran_until_) run_cohorts(last);
+}
+
+void LiveMonitor::run_cohorts(Time last) {
+  for (auto& [generation, cohort] : cohorts_) cohort.run_until(last);
+  ran_until_ = last;
+  if (cohorts_.size() > 1)
+    std::ranges::stable_sort(alerts_, {},
+                             [](const Alert& alert) { return std::pair(alert.tick, alert.rule); });
+  for (Alert& alert : alerts_) {
+    alert.tick = shown(alert.tick);
+    alert.since = shown(alert.since);
+    sink_(alert);
+  }
+  alerts_.clear();
+}
+
+std::int64_t LiveMonitor::shown(Time tick) const {
+  return rules_.every.in_records() ? std::min(tick, static_cast<Time>(records_)) : tick;
+}
+
+void LiveMonitor::trim() { recorder_.keep_only(records_needed(history(), rules_, generations_, decided())); }
+
+Time LiveMonitor::decided() const {
+  return std::max(replay_until_, ran_until_ > closed_ ? ran_until_ - every_ : ran_until_);
+}
+
+std::size_t LiveMonitor::names() const { return history().names.words.size() + history().names.nodes.size(); }
+
+bool LiveMonitor::bloated() const {
+  constexpr std::size_t least_growth = 100'000;
+  return names() > 2 * first_names_ + least_growth;
+}
+
+Progress LiveMonitor::progress() const {
+  Progress progress{rules_.every.in_records(), every_, generation_, records_, closed_, decided(), {}};
+  for (std::size_t index = 0; index < identities_.size(); ++index)
+    progress.rules.push_back(
+        {identities_[index], generations_[index], cohorts_.at(generations_[index]).origin(), {}});
+  const std::deque<std::string>& words = history().names.words;
+  for (const auto& [generation, cohort] : cohorts_) {
+    for (const auto& [key, state] : cohort.states()) {
+      const bool is_pair = key.a != key.b;
+      progress.rules[key.rule].conditions.push_back({is_pair ? words[key.a] : "", is_pair ? words[key.b] : "",
+                                                     state.firing(), state.holds(), state.since(),
+                                                     state.deadline()});
+    }
+  }
+  return progress;
+}
+
+MonitorStats LiveMonitor::stats() const {
+  MonitorStats sum = cohorts_.begin()->second.stats();
+  for (auto other = std::next(cohorts_.begin()); other != cohorts_.end(); ++other) {
+    MonitorStats part = other->second.stats();
+    part.ticks = 0;  // the oldest cohort has had them all
+    add_work(sum, part);
+    sum.undefined_rules.clear();
+  }
+  add_work(sum, replay_stats_, -1);
+  sum.conditions = rules_.conditions();
+  return sum;
+}
+
+void add_work(MonitorStats& sum, const MonitorStats& part, int sign) {
+  for (const auto count :
+       {&MonitorStats::ticks, &MonitorStats::messages, &MonitorStats::bytes, &MonitorStats::heartbeats,
+        &MonitorStats::forward_messages, &MonitorStats::forward_bytes}) {
+    sum.*count += sign * (part.*count);
+  }
+  sum.work.add(part.work, sign);
+}
+
+}  // namespace cbmon

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "host/core/schema.hpp"
+#include "host/core/spelling.hpp"
+#include "host/state/snapshot.hpp"
+#include "host/text/word_table.hpp"
+
+namespace cbmon {
+
+/// What some source's ids stand for, and a Recorder's own ids for them.
+struct Renaming {
+  Spelling spelling;
+  std::uint64_t recorder = 0;  ///< to which `ids` applies
+  std::vector<std::uint32_t> ids = {};
+};
+
+struct Vocabulary {
+  Renaming nodes;
+  Renaming words;
+};
+
+/// Keeps a History under the names of one Schema.
+class Recorder {
+ public:
+  /// Takes over the records of `earlier`, whatever its schema was, and only the names that they use. In a
+  /// new column they have no number and pass no test.
+  Recorder(const Schema& schema, const History& earlier);
+
+  [[nodiscard]] const History& history() const { return history_; }
+
+  // These give its own ids to records that were read under its schema.
+  void rename_nodes(Records& records, Renaming& nodes);
+  void rename_words(Records& records, Renaming& words);
+  std::uint32_t word_id(std::string_view word);
+
+  void add(Stretch stretch);
+  /// Whether it has grown enough since the last `keep_only` to pay for another.
+  [[nodiscard]] bool overgrown() const;
+  /// `needed` has a flag for each record, in order.
+  void keep_only(const std::vector<std::uint8_t>& needed);
+
+ private:
+  void take_over(const History& earlier);
+  std::vector<std::uint32_t>& known_ids(Renaming& renaming) const;
+
+  std::uint64_t serial_;
+  bool every_word_;
+  History history_;
+  WordTable node_ids_;
+  WordTable word_ids_;
+  std::uint64_t weight_ = 0;  ///< roughly its memory, in records
+  std::uint64_t kept_weight_ = 0;
+};
+
+}  // namespace cbmon

@@ -1,0 +1,11 @@
+#pragma once
+
+namespace cbmon {
+
+/// From now on SIGTERM and SIGINT only set `asked_to_stop`, and SIGHUP only asks for a reload.
+void catch_signals();
+[[nodiscard]] bool asked_to_stop();
+/// Whether a reload has been asked for since the last call.
+[[nodiscard]] bool take_reload_request();
+
+}  // namespace cbmon

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+
+#include "host/delivery/alertmanager.hpp"
+#include "host/delivery/status_server.hpp"
+#include "host/live/announcer.hpp"
+#include "host/live/live.hpp"
+#include "host/live/live_monitor.hpp"
+#include "host/state/folder.hpp"
+
+namespace cbmon {
+
+/// A LiveMonitor with all that it is connected to but its inputs: the state folder, standard output,
+/// Alertmanager and the status server.
+class Station {
+ public:
+  /// Locks the folder and opens the port. The options must outlive the station.
+  Station(const RunOptions& run, const LiveOptions& live);
+
+  /// Starts from the saved state, and forgets whatever has not been flushed. With `write_ahead`, output is
+  /// saved with the state until it has been written.
+  void start(std::shared_ptr<const RuleSet> rules, bool write_ahead);
+  /// All or nothing.
+  void change_rules(std::shared_ptr<const RuleSet> rules);
+
+  /// As LiveMonitor::add.
+  void add(const Records& records, Vocabulary& vocabulary);
+  /// As LiveMonitor::close.
+  void close(Time time);
+  void decide_early(Time time);
+
+  /// Writes and sends the alerts so far.
+  void flush();
+  /// Does nothing if there is no folder.
+  void save();
+  /// Updates the status server, if there is one.
+  void publish();
+
+  [[nodiscard]] bool saves() const { return folder_.has_value(); }
+  [[nodiscard]] const RuleSet& rules() const { return *rules_; }
+  [[nodiscard]] const LiveMonitor& monitor() const { return *monitor_; }
+  [[nodiscard]] Announcer& announcer() { return *announcer_; }
+  [[nodiscard]] RunResult result() const;
+
+  // For whoever reads the inputs to keep up.
+  std::map<std::string, SavedInput> inputs;  ///< by the name of their node
+  ReadSummary summary;
+  bool last_reload_failed = false;
+
+ private:
+  void replace_monitor(const RuleSet& rules, const Progress& progress, const History& history);
+  void adopt(std::shared_ptr<const RuleSet> rules, const Progress& earlier);
+
+  const RunOptions& run_;
+  const LiveOptions& live_;
+  std::optional<StateFolder> folder_;
+  Board board_;
+  std::optional<StatusServer> server_;
+  std::optional<AlertmanagerClient> alertmanager_;
+
+  std::shared_ptr<const RuleSet> rules_;
+  std::unique_ptr<Announcer> announcer_;
+  std::unique_ptr<LiveMonitor> monitor_;
+  MonitorStats earlier_stats_;  ///< of the monitors that it took over from
+  double monitor_seconds_ = 0;
+  Time last_save_ = 0;
+};
+
+}  // namespace cbmon

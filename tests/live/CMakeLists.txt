@@ -1,0 +1,1 @@
+cbmon_test(live cbmon_test_support cbmon_live)
