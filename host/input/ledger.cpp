@@ -10,11 +10,12 @@
 
 namespace cbmon {
 
-Ledger::Ledger(const Fields& fields, const std::vector<std::string>& paths, const std::string& rejects_path)
+Ledger::Ledger(const Fields& fields, const std::vector<std::string>& paths, const std::string& rejects_path,
+               bool append_rejects)
     : fields_(fields),
       input_name_(paths.size() == 1 ? display_name(paths[0]) : "the inputs"),
       totals_(fields.names.size()) {
-  if (!rejects_path.empty()) rejects_.emplace(rejects_path, paths);
+  if (!rejects_path.empty()) rejects_.emplace(rejects_path, paths, append_rejects);
 }
 
 void Ledger::start_file(const Layout& layout, std::uint64_t first_line) {

@@ -17,7 +17,8 @@ namespace cbmon {
 class Ledger {
  public:
   /// `fields` must outlive the ledger.
-  Ledger(const Fields& fields, const std::vector<std::string>& paths, const std::string& rejects_path);
+  Ledger(const Fields& fields, const std::vector<std::string>& paths, const std::string& rejects_path,
+         bool append_rejects);
 
   /// Batches come in input order, each after the start of its file.
   void start_file(const Layout& layout, std::uint64_t first_line);

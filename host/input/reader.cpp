@@ -87,7 +87,7 @@ class Reader::Job {
         node_names_(node_names_of(paths_)),
         fields_(schema_, options_.ignore_node),
         keywords_(schema_.keywords, schema_.every_word),
-        ledger_(fields_, paths_, options_.rejects_path) {
+        ledger_(fields_, paths_, options_.rejects_path, !options_.start_bytes.empty()) {
     for (const std::string& keyword : schema_.keywords) words.add(keyword);
     if (options_.ignore_node) nodes.add("all");
   }

@@ -66,7 +66,11 @@ class Stream {
       put_out(busy);
       if (!busy) wait(100ms);
     }
-    if (!asked_to_stop()) finish();
+    if (asked_to_stop()) {
+      drain_pipes();
+    } else {
+      finish();
+    }
     save();
     if (write_ahead_) station_.save();  // so that the next run repeats nothing
   }
@@ -238,6 +242,13 @@ class Stream {
     Time latest = long_ago;
     for (const Feed& feed : feeds_) latest = std::max(latest, final_time(feed.saved.front, time_now()));
     return latest;
+  }
+
+  /// What a pipe holds would be lost. The time limit is for a writer that does not pause.
+  void drain_pipes() {
+    const Time deadline = steady_now() + second;
+    const auto read_pipe = [this](Feed& feed) { return !feed.ended && feed.input.pipe() >= 0 && read(feed); };
+    while (std::ranges::any_of(feeds_, read_pipe) && steady_now() < deadline) put_out(true);
   }
 
   /// All inputs have ended.

@@ -16,6 +16,7 @@ std::string file_behind(const std::string& path) { return path == "-" ? "/dev/st
 ReaderOptions reader_options(Station& station, const RunOptions& run, const std::vector<std::string>& names) {
   ReaderOptions options = run.reader;
   options.ignore_node = run.monitor.deal_nodes != 0;
+  if (!station.saves()) return options;
   for (std::size_t input = 0; input < names.size(); ++input) {
     const SavedInput& saved = station.inputs[names[input]];
     options.start_bytes.push_back(has_head(file_behind(run.inputs[input]), saved) ? saved.bytes : 0);

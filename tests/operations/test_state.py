@@ -66,6 +66,22 @@ class State(Case):
         news = [alert for alert in again.alerts() if alert != run.alerts()[0]]
         self.assertEqual([(x["state"], x["since"]) for x in news], [("resolved", "2025-03-01T10:00:00Z")])
 
+    def test_sigterm_keeps_what_the_pipe_holds_and_leaves_the_tick_open(self) -> None:
+        run = self.start("--state state -")
+        wait_for("the start", (self.folder / "state/records-1").exists)
+        run.process.send_signal(signal.SIGSTOP)
+        run.send(readings((0, 2)))
+        run.process.send_signal(signal.SIGTERM)
+        self.assertEqual((run.stop(signal.SIGCONT), run.lines()), (0, []))
+        self.assertEqual(self.complete("--state state -", readings((9, 0))).alerts()[0]["value"], 1)
+
+    def test_rejects_outlast_a_restart(self) -> None:
+        self.write("app.log", readings((0, 1)) + "torn\n")
+        self.complete("--state state --rejects rejects app.log", status=3)
+        self.complete("--state state --rejects rejects app.log")
+        self.complete("--state state --rejects rejects -", readings((9, 1)) + "bent\n", status=3)
+        self.assertRegex((self.folder / "rejects").read_text(), r'^.*"torn".*\n.*"bent".*\n$')
+
     def test_a_tick_that_the_input_ended_in_stays_open_to_records(self) -> None:
         self.assertEqual(self.complete("--state state -", readings((0, 0.7))).changes(), [])
         self.assertEqual(self.complete("--state state -", readings((9, 1))).alerts()[0]["value"], 0.85)
