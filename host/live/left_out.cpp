@@ -2,13 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "host/text/unicode.hpp"
+
 namespace cbmon {
 
 LeftOutLog::LeftOutLog(const RunOptions& run, bool append, ReadSummary& summary) : summary_(summary) {
   if (!run.reader.rejects_path.empty()) rejects_.emplace(run.reader.rejects_path, run.inputs, append);
 }
 
-void LeftOutLog::add(const LiveInput& input) {
+void LeftOutLog::add(const LiveInput& input, const Fields& fields) {
   constexpr std::size_t max_listed = 10;
   constexpr std::chrono::seconds report_every(10);
   const auto now = std::chrono::steady_clock::now();
@@ -25,6 +27,17 @@ void LeftOutLog::add(const LiveInput& input) {
                summary_.skipped);
   }
   if (rejects_) rejects_->flush();
+  report_words(input, fields);
+}
+
+void LeftOutLog::report_words(const LiveInput& input, const Fields& fields) {
+  for (std::size_t field = 0; field < fields.names.size(); ++field) {
+    const Batch::Tally& tally = input.batch().tallies[field];
+    if (tally.words == 0 || !fields_with_words_.insert(fields.names[field]).second) continue;
+    fmt::print(stderr, "note: {}:{}: words in the field \"{}\", such as \"{}\", count as missing values\n",
+               input.layout().name, input.batch_line() + tally.first_word_line, excerpt(fields.names[field]),
+               tally.first_word);
+  }
 }
 
 void LeftOutLog::check_fields(const LiveInput& input, const Fields& fields) {

@@ -2,6 +2,8 @@
 
 #include <chrono>
 #include <optional>
+#include <set>
+#include <string>
 
 #include "host/input/rejects_file.hpp"
 #include "host/live/live_input.hpp"
@@ -16,12 +18,15 @@ class LeftOutLog {
   LeftOutLog(const RunOptions& run, bool append, ReadSummary& summary);
 
   /// For the input's last batch.
-  void add(const LiveInput& input);
+  void add(const LiveInput& input, const Fields& fields);
   /// Warns of fields that the rules use and no record of that batch has.
   static void check_fields(const LiveInput& input, const Fields& fields);
 
  private:
+  void report_words(const LiveInput& input, const Fields& fields);
+
   ReadSummary& summary_;
+  std::set<std::string> fields_with_words_;
   std::optional<RejectsFile> rejects_;
   std::chrono::steady_clock::time_point last_report_;
 };

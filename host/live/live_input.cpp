@@ -30,6 +30,7 @@ bool can_be_live(std::string_view head) {
     if (head.starts_with(magic)) return false;
   }
   head = trim(without_mark(head));
+  if (head.find('\n') == none && head.find('\r') != none) return false;
   return !head.starts_with('[') || !trim(head.substr(1)).starts_with('{');
 }
 
@@ -89,8 +90,9 @@ bool LiveInput::learn_layout(bool ended) {
   if (layout_) return true;
   if (!can_be_live(head_)) {
     throw UsageError(
-        fmt::format("{} is compressed, UTF-16 or a JSON array, and live input must be lines of UTF-8; pipe "
-                    "it through zcat, zstdcat, iconv or `jq -c '.[]'`",
+        fmt::format("{} is compressed, UTF-16, a JSON array or has CR for line ends, and live input must be "
+                    "lines of UTF-8; pipe "
+                    "it through zcat, zstdcat, iconv, tr or `jq -c '.[]'`",
                     display_name(path_)));
   }
   const bool head_is_full = rest_.size() > head_.size();

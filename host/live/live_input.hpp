@@ -24,7 +24,7 @@ struct Grammar {
   Keywords keywords;
 };
 
-/// Whether an input that starts so is UTF-8 as it stands, and neither compressed nor a JSON array.
+/// Whether an input that starts so is lines of UTF-8 as it stands, and neither compressed nor a JSON array.
 [[nodiscard]] bool can_be_live(std::string_view head);
 
 /// Parses the whole records of a Tail as they come.

@@ -172,7 +172,7 @@ class Stream {
 
   void take_batch(Feed& feed, Time front_before) {
     const Batch& batch = feed.input.batch();
-    left_out_.add(feed.input);
+    left_out_.add(feed.input, grammar_->fields);
     station_.summary.bytes += feed.input.batch_bytes();
     station_.summary.has_node_field |= batch.tallies[grammar_->fields.node].present;
     if (batch.any_parsed && !std::exchange(feed.fields_checked, true))

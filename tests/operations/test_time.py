@@ -107,6 +107,14 @@ class LiveTime(Case):
         self.assertIn("JSON array", self.complete("--lateness 0 -", '[{"x": 1}]', status=2).errors())
         self.assertIn('field "x"', self.complete("--lateness 0 -", "time,y\n1,2\n", status=2).errors())
         self.assertIn("no record could", self.complete("--lateness 0 -", '{"x": 1}\n', status=2).errors())
+        self.assertIn("line ends", self.complete("--lateness 0 -", "time,x\r1,2\r", status=2).errors())
+
+    def test_missing_fields_and_words_for_numbers_are_reported_at_once(self) -> None:
+        run = self.start("--lateness 0 -")
+        run.send('{"time": 1, "y": 2}\n')
+        run.expect_error('no record has the field "x"')
+        run.send('{"time": 2, "x": "high"}\n')
+        run.expect_error("standard input:2: words in the field")
 
     def test_a_line_past_the_limit_is_left_out_alone(self) -> None:
         text = readings((0, 1)) + "x" * (17 << 20) + "\n" + readings((60, 0))
