@@ -9,8 +9,8 @@ namespace cbmon::arithmetic {
 /// A rational number of any size, or undefined. Cheap to copy.
 ///
 /// `+ - * /`, `abs`, `min`, `max`, small integer powers and roots of perfect squares are exact. Other roots
-/// are good to 128 bits, and the remaining functions to the precision of a double. A result that does not
-/// exist is undefined, and so is everything computed from it.
+/// are good to 128 bits, and cancel to 0 if they agree to 110; and the remaining functions to the precision
+/// of a double. A result that does not exist is undefined, and so is everything computed from it.
 class Fraction {
  public:
   /// Undefined.

@@ -38,6 +38,14 @@ class Backlog {
   /// Whether the newest is of this tick.
   [[nodiscard]] bool ends_at(std::int64_t at) const { return messages_ != 0 && newest_ == at; }
 
+  /// Whether dating the messages costs more than withholding them spares, plus `leeway` of their worth. That
+  /// can be so where other feeds pay the headers and the messages are many ticks apart.
+  [[nodiscard]] bool outgrows(const Rules& rules, double leeway) const {
+    const std::uint64_t spared = messages_ * rules.overhead;
+    return gap_bytes_ > spared &&
+           static_cast<double>(gap_bytes_ - spared) > leeway * static_cast<double>(bytes_ + spared);
+  }
+
   /// The shorter catch-up. `last_readings` are the forwarder's.
   [[nodiscard]] CatchUp catch_up(const Rules& rules, std::int64_t at, std::span<const Decimal> last_readings,
                                  std::uint64_t drift_bytes);

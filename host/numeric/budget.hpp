@@ -10,6 +10,8 @@ namespace cbmon::numeric {
 /// what the coordinator has been told.
 class Budget {
  public:
+  static constexpr double leeway = 0.05;
+
   /// The feed has this part of the run's rules, and gets that part of what they have in common. Only where it
   /// has all of them does a withheld section spare a header.
   explicit Budget(double part) : part_(part), own_header_(part == 1 ? header_bytes : 0) {}
@@ -53,7 +55,6 @@ class Budget {
   }
 
  private:
-  static constexpr double leeway = 0.05;
   static constexpr double set_up_bytes = 64;
   static constexpr std::uint32_t longest_gap = 4;  // the bytes that date a message
 

@@ -84,6 +84,7 @@ void QuietNodes::send_or_withhold() {
     const std::uint32_t node = forwarder_.movement().nodes()[slot];
     if (holds_[node] != 0) {
       backlogs_[node].withhold(rules_, now_, forwarder_, slot);
+      if (backlogs_[node].outgrows(rules_, Budget::leeway)) speakers_.push_back(node);
     } else {
       run_.traffic.add_section(node, forwarder_.messages()[slot].bytes);
       ++messages;
@@ -122,12 +123,10 @@ void QuietNodes::report(bool resuming) {
 void QuietNodes::catch_up(std::uint32_t node, std::uint64_t drift_bytes, bool resuming) {
   Backlog& backlog = backlogs_[node];
   const std::span<const Decimal> last_readings = forwarder_.last_readings(node);
-  double gain = 0;
-  if (!backlog.empty() || !resuming) {
-    const auto [bytes, worth] = backlog.catch_up(rules_, now_, last_readings, drift_bytes);
-    run_.traffic.add_section(node, bytes);
-    gain = budget_.caught_up(bytes, worth, !resuming && backlog.ends_at(now_));
-  }
+  // A node with nothing to catch up on still answers a call, or the coordinator would wait for ever.
+  const auto [bytes, worth] = backlog.catch_up(rules_, now_, last_readings, drift_bytes);
+  run_.traffic.add_section(node, bytes);
+  const double gain = budget_.caught_up(bytes, worth, !resuming && backlog.ends_at(now_));
   backlog.restart(last_readings);
   if (resuming || gain < 0) {
     holds_[node] = 0;

@@ -65,6 +65,30 @@ TEST(NumericRules, FireOnceAndClearOnce) {
               ElementsAre(Event(1, true, 0.81), Event(4, false, 0.59)));
 }
 
+TEST(NumericRules, DecideATieBetweenRootsExactly) {
+  const std::string roots = "sqrt(mean(x)) * sqrt(mean(x)) ";
+  EXPECT_THAT(events(each_record(1, roots + ">= mean(x)"), readings({2, 3})), ElementsAre(Event(1, true, 0)));
+  EXPECT_THAT(events(each_record(1, roots + "< mean(x)"), readings({2, 3})), ElementsAre());
+}
+
+TEST(NumericRules, SubtractReadingsAsTyped) {
+  Samples samples = readings({20.3, 20.4});
+  for (auto& sample : samples) sample.xyz[1] = 20.2;
+  EXPECT_THAT(events(each_record(1, "mean(x - y) > 0.1"), samples), ElementsAre(Event(2, true, 0.2)));
+}
+
+TEST(NumericRules, StayNearForwardWhenRareMessagesShareTheirHeaders) {
+  const RuleSet rules = rules_from(R"(window: 700d
+every: 1s
+rules:
+- {alert: A, expr: mean(x) > 100}
+- {alert: B, expr: 'correlation("k0", "k1") > 0.5', min_nodes: 1})");
+  Samples samples = readings(1, 3000, [](std::uint32_t i) { return i + 1 < 3000 ? 5 : 1e6; });
+  for (auto& sample : samples) sample.second *= 5000;
+  const MonitorStats stats = monitor(rules, samples, Protocol::automatic).stats;
+  EXPECT_LE(stats.bytes, stats.forward_bytes * 105 / 100 + 64);
+}
+
 TEST(NumericRules, DecideATieOfCountsExactly) {
   Samples samples = readings(std::vector<double>(10));
   for (const int record : {7, 8, 9}) samples[record].words |= 1;
