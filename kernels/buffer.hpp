@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <type_traits>
 
 namespace cbmon {
@@ -13,6 +14,16 @@ class BufferIn {
 
  public:
   void grow(std::size_t size) { memory_.grow(size * sizeof(T)); }
+
+  /// Fills the front with `values`, and returns it. Waits.
+  template <class Executor>
+  const T* assign(Executor& executor, std::span<const T> values) {
+    grow(values.size());
+    executor.store(values, data());
+    executor.wait();
+    return data();
+  }
+
   [[nodiscard]] T* data() const { return static_cast<T*>(memory_.data()); }
 
  private:

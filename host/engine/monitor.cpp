@@ -7,6 +7,7 @@
 #include "host/engine/backend_choice.hpp"
 #include "host/engine/groups.hpp"
 #include "host/engine/naive_meter.hpp"
+#include "host/engine/silence_watch.hpp"
 #include "host/engine/ticker.hpp"
 #include "kernels/probe.hpp"
 
@@ -21,6 +22,7 @@ class Monitor::Engine final : public Ticker::Listener {
         protocol_(options.protocol),
         after_tick_(options.after_tick),
         ticker_(rules.every, options.deal_nodes, *this),
+        silence_(rules),
         seen_(rules.schema.keywords.size()) {
     if (protocol_ == Protocol::periodic)
       throw std::invalid_argument("`periodic` is `forward` with longer ticks");
@@ -49,6 +51,7 @@ class Monitor::Engine final : public Ticker::Listener {
     run_.traffic.set_nodes(tick.nodes);
     run_.forward_traffic.set_nodes(tick.nodes);
     run_.now = tick.at;
+    silence_.observe(tick);
     if (naive_) naive_->observe(tick);
     const auto start = run_.clock.start();
     for (const auto& group : groups_) group->observe(tick);
@@ -112,6 +115,7 @@ class Monitor::Engine final : public Ticker::Listener {
   std::function<void(const TickReport&)> after_tick_;
   Ticker ticker_;
   Groups groups_;
+  SilenceWatch silence_;
   std::vector<std::uint8_t> seen_;
   bool all_seen_ = false;
   std::uint64_t speakers_ = 0;  ///< messages in first rounds, which also say that the tick is done
@@ -122,6 +126,7 @@ class Monitor::Engine final : public Ticker::Listener {
 MonitorStats Monitor::Engine::stats() const {
   MonitorStats stats;
   stats.backend = run_.backend_used ? run_.backend : Backend::cpu;
+  stats.gpu_unused = run_.backend != stats.backend;
   stats.device = describe(stats.backend).name;
   stats.protocol = protocol_;
   stats.records = ticker_.records();
@@ -137,6 +142,7 @@ MonitorStats Monitor::Engine::stats() const {
   stats.forward_bytes = run_.forward_traffic.bytes();
   stats.node_bytes = sent().node_bytes();
   stats.work = run_.work;
+  stats.silent_nodes = silence_.silent_nodes();
   for (std::uint32_t keyword = 0; keyword < seen_.size(); ++keyword) {
     if (seen_[keyword] == 0) stats.unseen_keywords.push_back(keyword);
   }

@@ -12,6 +12,7 @@ namespace cbmon {
 struct MonitorStats {
   Backend backend = Backend::cpu;  ///< the one in use, never `automatic`
   std::string device;              ///< the GPU's name, or the CPU's vector instructions
+  bool gpu_unused = false;         ///< it was there, but the protocol kept no statistics in a bank
   Protocol protocol = Protocol::automatic;
 
   std::uint64_t records = 0;
@@ -32,6 +33,7 @@ struct MonitorStats {
 
   std::vector<std::uint32_t> unseen_keywords;  ///< ids that no record contained
   std::vector<std::size_t> undefined_rules;    ///< rules that were not seen to have a value at any tick
+  std::vector<std::uint32_t> silent_nodes;     ///< long silent, but still counted in a window of records
 };
 
 }  // namespace cbmon

@@ -42,6 +42,19 @@ std::string warnings(const RuleSet& rules, const RunResult& result) {
                              count_of(stats.undefined_rules.size(), "rule"),
                              name_some(stats.undefined_rules, name)));
   }
+  if (!stats.silent_nodes.empty() && !result.nodes_dealt) {
+    const auto name = [&](std::uint32_t node) -> std::string_view { return result.input.nodes[node]; };
+    text += note(fmt::format(
+        "{} fell silent long before the end, but a window in records still counts their last ones{}: {}",
+        count_of(stats.silent_nodes.size(), "node"), rules.every.in_records() ? "" : " (see `max_age`)",
+        name_some(stats.silent_nodes, name)));
+  }
+  if (stats.gpu_unused) {
+    text +=
+        note(fmt::format("the GPU had nothing to do: under protocol {} these rules need no dense tests; it "
+                         "serves --protocol cb",
+                         name_of(stats.protocol)));
+  }
   return text;
 }
 

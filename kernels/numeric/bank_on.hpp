@@ -16,9 +16,9 @@ class NumericBankOn final : public NumericBank {
  public:
   explicit NumericBankOn(NumericShape shape)
       : width_(shape.moments.size() + gram_size * shape.pair_ends.size() + 1) {
-    keep(moments_, shape.moments);
+    moments_.assign(executor_, shape.moments);
     sums_.moments = shape.moments.size();
-    terms_.pair_ends = keep(pair_ends_, shape.pair_ends);
+    terms_.pair_ends = pair_ends_.assign(executor_, shape.pair_ends);
     terms_.pairs = shape.pair_ends.size();
     terms_.counters = shape.pair_ends.empty() ? 0 : shape.pair_ends.back();
     reference_counts_.grow(terms_.counters);
@@ -92,11 +92,11 @@ class NumericBankOn final : public NumericBank {
       views[i].piece_count = tests.zones[i].view().piece_count;
       zone_cost_ += tests.zones[i].entries.size() / views.size();
     }
-    keep<ZoneView>(zones_, views);
-    keep(reference_, tests.reference);
+    zones_.assign(executor_, views);
+    reference_.assign(executor_, tests.reference);
     std::vector<std::int32_t> counts(terms_.counters);
     for (const TermAmount count : tests.reference_counts) counts[count.counter] = count.amount;
-    keep<std::int32_t>(reference_counts_, counts);
+    reference_counts_.assign(executor_, counts);
     zone_count_ = views.size();
     share_ = tests.share;
   }
@@ -128,21 +128,13 @@ class NumericBankOn final : public NumericBank {
         TestPointStep{sums_, terms_, executor_.send(nodes), reference_.data(), share_, width_, points});
   }
 
-  template <class T>
-  const T* keep(Buffer<T>& buffer, std::span<const T> values) {
-    buffer.grow(values.size());
-    executor_.store(values, buffer.data());
-    executor_.wait();
-    return buffer.data();
-  }
-
   /// Lays one array of all zones end to end in `buffer`, and points their views at it.
   template <class T>
   void pack(std::span<const ZoneArrays> zones, std::vector<T> ZoneArrays::*array, Buffer<T>& buffer,
             std::vector<ZoneView>& views, const T* ZoneView::*pointer) {
     std::vector<T> all;
     for (const ZoneArrays& zone : zones) all.insert(all.end(), (zone.*array).begin(), (zone.*array).end());
-    const T* next = keep<T>(buffer, all);
+    const T* next = buffer.assign(executor_, all);
     for (std::size_t i = 0; i < zones.size(); ++i) {
       views[i].*pointer = next;
       next += (zones[i].*array).size();
@@ -165,7 +157,7 @@ class NumericBankOn final : public NumericBank {
       plane.grow(capacity_ * sums_.moments);
       planes.push_back(plane.data());
     }
-    sums_.planes = keep<Limb*>(plane_list_, planes);
+    sums_.planes = plane_list_.assign(executor_, planes);
   }
 
   void require_memory() const {

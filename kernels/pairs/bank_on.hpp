@@ -17,11 +17,11 @@ template <class Executor>
 class PairBankOn final : public PairBank {
  public:
   PairBankOn(const PairIndex& index, std::span<const PairCondition> conditions) : index_(index.view()) {
-    index_.filter = keep(filter_, std::span(index.filter()));
-    index_.row_start = keep(row_start_, std::span(index.row_start()));
-    index_.partners = keep(partners_, std::span(index.partners()));
+    index_.filter = filter_.assign(executor_, std::span(index.filter()));
+    index_.row_start = row_start_.assign(executor_, std::span(index.row_start()));
+    index_.partners = partners_.assign(executor_, std::span(index.partners()));
     zones_.grow(conditions.size());
-    planes_.conditions = keep(conditions_, conditions);
+    planes_.conditions = conditions_.assign(executor_, conditions);
     planes_.zones = zones_.data();
     planes_.counter_count = index.counters();
     planes_.condition_count = static_cast<std::uint32_t>(conditions.size());
@@ -137,14 +137,6 @@ class PairBankOn final : public PairBank {
   template <class T>
   static T groups(T items, T group_size) {
     return (items + group_size - 1) / group_size;
-  }
-
-  template <class T>
-  const T* keep(Buffer<T>& buffer, std::span<const T> values) {
-    buffer.grow(values.size());
-    executor_.store(values, buffer.data());
-    executor_.wait();
-    return buffer.data();
   }
 
   BatchView send(const KeywordBatch& batch, std::uint32_t step) {

@@ -74,6 +74,20 @@ TEST(Monitor, NamesUnseenKeywordsAndRulesWithoutAValue) {
   }
 }
 
+TEST(Monitor, NamesADeadNodeWhileItsRecordsStillCount) {
+  Records records;
+  for (int tick = 0; tick < 100; ++tick) {
+    add(records, tick * second, 0, {0}, 1);
+    if (tick < 50) add(records, tick * second, 1, {1}, 1);
+    if (tick % 20 == 0) add(records, tick * second, 2, {1}, 1);  // slow, but not dead
+  }
+  RuleSet rules = one_pair(50, {Extent::Unit::records, 3});
+  EXPECT_THAT(run_monitor(rules, records, {}).stats.silent_nodes, ElementsAre(1));
+  rules.max_age = 30 * second;
+  EXPECT_THAT(run_monitor(rules, records, {}).stats.silent_nodes, ElementsAre());
+  EXPECT_THAT(run_monitor(one_pair(50), records, {}).stats.silent_nodes, ElementsAre());
+}
+
 TEST(Traffic, ForwardSendsTheSmallerFormInOneMessageANode) {
   Records records;
   add(records, 0, 0, {0, 1}, 1);   // as a record: 2 keywords, no empty records, the end
