@@ -4,6 +4,7 @@ project(cbmon VERSION 0.1.0 LANGUAGES CXX
 
 option(CBMON_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
 option(CBMON_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CBMON_UNITY "Compile each folder as one file: quicker from scratch, slower after a small edit" ON)
 option(CBMON_WERROR "Treat compiler warnings as errors" OFF)
 option(CBMON_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -13,6 +14,8 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_UNITY_BUILD ${CBMON_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -5,6 +5,9 @@ target_include_directories(cbmon_settings INTERFACE ${PROJECT_SOURCE_DIR})
 # Without contraction to fused multiply-add, every back end rounds alike. Without errno, sqrt vectorises.
 set(flags -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
           -ffp-contract=off -fno-math-errno -fopenmp-simd)
+if(CBMON_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND flags -Wno-subobject-linkage)  # it takes every included source file for a header
+endif()
 if(CBMON_WERROR)
   list(APPEND flags -Werror)
 endif()
