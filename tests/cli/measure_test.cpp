@@ -13,7 +13,7 @@ using Bench = Shell;
 using Compare = Shell;
 
 const std::string generate = R"(cbmon generate --from "$DATA/xserver/commits.jsonl.zst" )";
-const std::string topics = R"( --rules "$DATA/xserver/rules.yaml" "$DATA/xserver/commits.jsonl.zst" )";
+const std::string topics_job = R"( --rules "$DATA/xserver/rules.yaml" "$DATA/xserver/commits.jsonl.zst" )";
 
 TEST_F(Generate, GivesTheSameStreamForTheSameSeed) {
   const std::string first = output_of(generate + "--records 5000 --seed 7 | cksum");
@@ -75,17 +75,17 @@ TEST_F(Bench, RefusesAPointThatCannotFit) {
 }
 
 TEST_F(Bench, TimesOwnData) {
-  output_of("cbmon bench --nodes 2,5 --backends cpu --repeat 1 --json bench.json" + topics);
-  output_of("cbmon run --protocol cb --nodes 5 --stats stats.json" + topics);
+  output_of("cbmon bench --nodes 2,5 --backends cpu --repeat 1 --json bench.json" + topics_job);
+  output_of("cbmon run --protocol cb --nodes 5 --stats stats.json" + topics_job);
   const std::string job = "[.nodes, .conditions, .records, .bytes]";
   EXPECT_EQ(query("bench.json", ".points[1] | " + job), query("stats.json", job));
   EXPECT_EQ(run(R"(cbmon bench "$DATA/pooled/logs.jsonl")").status, 2);
 }
 
 TEST_F(Compare, GivesTheStatisticsOfEachRun) {
-  EXPECT_THAT(output_of("cbmon compare --protocols cb,forward,naive --nodes 3 --json rows.json" + topics),
+  EXPECT_THAT(output_of("cbmon compare --protocols cb,forward,naive --nodes 3 --json rows.json" + topics_job),
               HasSubstr("energy is a model"));
-  output_of("cbmon run --protocol cb --nodes 3 --stats stats.json" + topics);
+  output_of("cbmon run --protocol cb --nodes 3 --stats stats.json" + topics_job);
   const std::string counts =
       "[.protocol, .records, .messages, .bytes, .forward_bytes, .syncs, .false_alarms]";
   EXPECT_EQ(query("rows.json", ".[0] | " + counts), query("stats.json", counts));
@@ -96,7 +96,7 @@ TEST_F(Compare, GivesTheStatisticsOfEachRun) {
 }
 
 TEST_F(Compare, CountsWhatInexactProtocolsMissOrDelay) {
-  output_of("cbmon compare --protocols periodic,rlv --nodes 3 --json rows.json" + topics);
+  output_of("cbmon compare --protocols periodic,rlv --nodes 3 --json rows.json" + topics_job);
   EXPECT_EQ(query("rows.json", ".[0].missed_alerts + .[0].late_alerts > 0"), "true");
   EXPECT_EQ(query("rows.json", ".[0].messages < .[0].forward_messages"), "true");
 
@@ -107,7 +107,7 @@ TEST_F(Compare, SweepsThresholdsAndNodes) {
   output_of(
       "cbmon compare --protocols forward --thresholds 0.4,0.8 --nodes 2,5 --joules-per-byte 1 "
       "--joules-per-second 0 --json rows.json" +
-      topics);
+      topics_job);
   EXPECT_EQ(query("rows.json", "map([.threshold, .nodes])"), "[[0.4,2],[0.4,5],[0.8,2],[0.8,5]]");
   EXPECT_EQ(query("rows.json", ".[0].fired > .[2].fired and .[0].fired == .[1].fired"), "true");
   EXPECT_EQ(query("rows.json", "all(.energy_model.joules == .bytes)"), "true");
