@@ -13,8 +13,8 @@
 namespace cbmon {
 namespace {
 
-std::string number_problem(const std::string& field, const Cell& cell, Number::Status status) {
-  if (cell.kind == Cell::Kind::list) return fmt::format("{} is a list, not a number", excerpt(field));
+std::string number_problem(const std::string& field, const FieldText& cell, Number::Status status) {
+  if (cell.kind == FieldText::Kind::list) return fmt::format("{} is a list, not a number", excerpt(field));
   const std::string start = fmt::format("{} is \"{}\", which", excerpt(field), excerpt(cell.text));
   if (status == Number::Status::too_large)
     return fmt::format("{} is past the limit of {}", start, max_magnitude);
@@ -73,7 +73,7 @@ void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>
 bool BatchBuilder::add(const RawRecord& record, Batch& batch) {
   batch.any_parsed = true;
   for (std::size_t field = 0; field < record.cells.size(); ++field) {
-    batch.tallies[field].present |= record.cells[field].kind != Cell::Kind::absent;
+    batch.tallies[field].present |= record.cells[field].kind != FieldText::Kind::absent;
   }
   Time time = 0;
   if (!read_time(record, time, batch) || !check_compared(record, batch) || !read_numbers(record, batch))
@@ -127,8 +127,8 @@ inline bool BatchBuilder::accept_number(const RawRecord& record, std::size_t fie
 
 bool BatchBuilder::check_compared(const RawRecord& record, Batch& batch) {
   for (const std::size_t field : fields_.compared) {
-    const Cell& cell = record.cells[field];
-    if (cell.kind == Cell::Kind::list) continue;
+    const FieldText& cell = record.cells[field];
+    if (cell.kind == FieldText::Kind::list) continue;
     Number::Status status = numbers_.parse(cell.text, mark_for(cell, layout_->decimal_mark)).status;
     // A column of codes may well hold "E12" beside 404.
     if (status == Number::Status::unreadable) status = Number::Status::word;
@@ -141,7 +141,7 @@ bool BatchBuilder::read_numbers(const RawRecord& record, Batch& batch) {
   std::vector<double>& values = batch.records.values;
   const std::size_t start = values.size();
   for (const std::size_t field : fields_.numbers) {
-    const Cell& cell = record.cells[field];
+    const FieldText& cell = record.cells[field];
     const Number number = numbers_.parse(cell.text, mark_for(cell, layout_->decimal_mark));
     if (!accept_number(record, field, number.status, batch)) {
       values.resize(start);
@@ -160,10 +160,10 @@ std::uint32_t BatchBuilder::node_of(const RawRecord& record) {
 }
 
 void BatchBuilder::add_tests(const RawRecord& record, Records& records) {
-  const std::vector<Cell>* cells = &record.cells;
+  const std::vector<FieldText>* cells = &record.cells;
   if (record.cells[fields_.node].text.empty()) {
     cells_with_node_ = record.cells;
-    cells_with_node_[fields_.node] = {layout_->node_name, Cell::Kind::text};
+    cells_with_node_[fields_.node] = {layout_->node_name, FieldText::Kind::text};
     cells = &cells_with_node_;
   }
   for (const BoundTest& test : tests_) {
@@ -175,7 +175,7 @@ void BatchBuilder::add_words(const RawRecord& record, Records& records) {
   std::string_view text = record.cells[fields_.text[0]].text;
   if (fields_.text.size() > 1) {
     joined_.clear();
-    for (const std::size_t field : fields_.text) joined_.append(record.cells[field].text) += Cell::item_end;
+    for (const std::size_t field : fields_.text) joined_.append(record.cells[field].text) += FieldText::item_end;
     joined_.append(text_padding, ' ');
     text = {joined_.data(), joined_.size() - text_padding};
   }

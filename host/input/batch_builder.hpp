@@ -90,7 +90,7 @@ class BatchBuilder {
   std::string problem_;
   bool late_ = false;  ///< whether the problem is the gate's
   std::string joined_;
-  std::vector<Cell> cells_with_node_;
+  std::vector<FieldText> cells_with_node_;
 };
 
 }  // namespace cbmon

@@ -68,7 +68,7 @@ class CsvParser final : public Parser {
       if (column == Layout::no_column) continue;
       const std::string_view text = trim(rows_.cells()[column]);
       if (!all_utf8_ && !simdjson::validate_utf8(text)) record_.problem = not_utf8;
-      record_.cells[field].set(text, Cell::Kind::text);
+      record_.cells[field].set(text, FieldText::Kind::text);
     }
   }
 

@@ -55,7 +55,7 @@ void Fields::require_tested(const RecordTest& test) {
   for (const RecordTest& part : test.parts) require_tested(part);
 }
 
-std::string_view time_text(const std::vector<Cell>& cells, const Fields& fields, std::string& joined) {
+std::string_view time_text(const std::vector<FieldText>& cells, const Fields& fields, std::string& joined) {
   if (fields.time.size() == 1) return trim(cells[fields.time[0]].text);
   joined.clear();
   for (const std::size_t field : fields.time) {

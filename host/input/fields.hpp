@@ -12,7 +12,7 @@
 namespace cbmon {
 
 /// One field of one record, as text.
-struct Cell {
+struct FieldText {
   enum class Kind : std::uint8_t {
     absent,  ///< the record has no such field
     text,    ///< empty for JSON's null
@@ -22,7 +22,7 @@ struct Cell {
   /// Neither a letter nor a gap, so that no keyword matches across two items or two text fields.
   static constexpr char item_end = '\x1F';
 
-  /// Assigning a whole Cell goes through a temporary on the stack, and reading that back stalls.
+  /// Assigning a whole FieldText goes through a temporary on the stack, and reading that back stalls.
   void set(std::string_view new_text, Kind new_kind) {
     text = new_text;
     kind = new_kind;
@@ -33,11 +33,11 @@ struct Cell {
 };
 
 /// The decimal mark of a cell in a file whose habit is `mark`.
-[[nodiscard]] inline DecimalMark mark_for(const Cell& cell, DecimalMark mark) {
-  return cell.kind == Cell::Kind::number ? DecimalMark::point : mark;
+[[nodiscard]] inline DecimalMark mark_for(const FieldText& cell, DecimalMark mark) {
+  return cell.kind == FieldText::Kind::number ? DecimalMark::point : mark;
 }
 
-/// The distinct fields that a Schema reads. A record is one Cell for each; the rest are indices of those.
+/// The distinct fields that a Schema reads. A record is one FieldText for each; the rest are indices of those.
 struct Fields {
   explicit Fields(const Schema& schema, bool ignore_node);
 
@@ -58,7 +58,7 @@ struct Fields {
 };
 
 /// A record's time, trimmed. Where it is in several fields, they are put together in `joined`.
-[[nodiscard]] std::string_view time_text(const std::vector<Cell>& cells, const Fields& fields,
+[[nodiscard]] std::string_view time_text(const std::vector<FieldText>& cells, const Fields& fields,
                                          std::string& joined);
 
 /// The message for a field that an input lacks, with the `found` ones and the remedy.

@@ -69,7 +69,7 @@ class JsonParser final : public Parser {
     if (match_pattern()) return &record_;
     const std::size_t start = position_;
     if (!(by_lines_ ? find_line() : find_value())) return nullptr;
-    for (Cell& cell : record_.cells) cell = {};
+    for (FieldText& cell : record_.cells) cell = {};
     const error_code error = read_record();
     if (error != SUCCESS && record_.problem.empty()) record_.problem = explain(error);
 
@@ -176,7 +176,7 @@ class JsonParser final : public Parser {
       return read_object(object, *use.inner, depth + 1);
     }
     if (!use.field) return SUCCESS;
-    Cell& cell = record_.cells[*use.field];
+    FieldText& cell = record_.cells[*use.field];
     if (first != '{' && first != '[') return read_scalar(value, cell);
 
     std::string& list = lists_[*use.field];
@@ -188,7 +188,7 @@ class JsonParser final : public Parser {
                       excerpt(fields_.names[*use.field]));
     }
     list.append(text_padding, ' ');
-    cell = {{list.data(), list.size() - text_padding}, Cell::Kind::list};
+    cell = {{list.data(), list.size() - text_padding}, FieldText::Kind::list};
     return error;
   }
 
@@ -204,17 +204,17 @@ class JsonParser final : public Parser {
         if (const auto error = read_list(item, list, depth + 1)) return error;
         continue;
       }
-      Cell cell;
+      FieldText cell;
       if (const auto error = read_scalar(item, cell)) return error;
-      list.append(cell.text) += Cell::item_end;
+      list.append(cell.text) += FieldText::item_end;
     }
     return SUCCESS;
   }
 
-  static error_code read_scalar(json::value& value, Cell& cell) {
+  static error_code read_scalar(json::value& value, FieldText& cell) {
     const std::string_view token = trim(value.raw_json_token());
     if (!token.starts_with('"')) return read_bare_json(token, cell) ? SUCCESS : simdjson::TAPE_ERROR;
-    cell = {token.substr(1, token.size() - 2), Cell::Kind::text};
+    cell = {token.substr(1, token.size() - 2), FieldText::Kind::text};
     return token.find('\\') == std::string_view::npos ? SUCCESS : value.get_string().get(cell.text);
   }
 

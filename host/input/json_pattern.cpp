@@ -37,18 +37,18 @@ const char* end_of_bare_value(const char* at, const char* end) {
 
 }  // namespace
 
-bool read_bare_json(std::string_view token, Cell& cell) {
+bool read_bare_json(std::string_view token, FieldText& cell) {
   if (token == "null") {
-    cell.set(token.substr(0, 0), Cell::Kind::text);
+    cell.set(token.substr(0, 0), FieldText::Kind::text);
     return true;
   }
-  cell.set(token, Cell::Kind::number);
+  cell.set(token, FieldText::Kind::number);
   const std::string_view number = token.substr(token.starts_with('-') ? 1 : 0);
   return (!number.empty() && is_digit(number[0])) || token == "true" || token == "false" || token == "NaN" ||
          number == "Infinity";
 }
 
-void JsonPattern::learn(std::string_view line, const std::vector<Cell>& cells) {
+void JsonPattern::learn(std::string_view line, const std::vector<FieldText>& cells) {
   const char* const end = line.data() + line.size();
   std::vector<Step> steps;
   std::size_t fields_found = 0;
@@ -64,7 +64,7 @@ void JsonPattern::learn(std::string_view line, const std::vector<Cell>& cells) {
 
     Step& step = steps.emplace_back(Step{done, value - line.data() - done, is_string, {}});
     const std::string_view token(value, value_end);
-    const auto cell = std::ranges::find(cells, value, [](const Cell& c) { return c.text.data(); });
+    const auto cell = std::ranges::find(cells, value, [](const FieldText& c) { return c.text.data(); });
     if (cell != cells.end()) {
       if (cell->text.size() != token.size() && token != "null") return;
       step.field = cell - cells.begin();
@@ -74,7 +74,7 @@ void JsonPattern::learn(std::string_view line, const std::vector<Cell>& cells) {
   }
   std::vector<std::size_t> absent_fields;
   for (std::size_t field = 0; field < cells.size(); ++field) {
-    if (cells[field].kind == Cell::Kind::absent) absent_fields.push_back(field);
+    if (cells[field].kind == FieldText::Kind::absent) absent_fields.push_back(field);
   }
   if (fields_found + absent_fields.size() != cells.size()) return;
 
@@ -94,19 +94,19 @@ inline bool JsonPattern::skip(const Step& step, const char*& at, const char* end
   return static_cast<std::size_t>(std::countr_zero(differences)) >= step.size;
 }
 
-std::size_t JsonPattern::match(std::string_view text, std::vector<Cell>& cells) const {
+std::size_t JsonPattern::match(std::string_view text, std::vector<FieldText>& cells) const {
   if (steps_.empty()) return 0;
   const char* at = text.data();
   const char* const end = at + text.size();
-  Cell unused;
+  FieldText unused;
   for (const Step& step : steps_) {
     if (!skip(step, at, end)) return 0;
     const char* const value = at;
     at = step.is_string ? end_of_plain_string(at, end) : end_of_bare_value(at, end);
     if (at >= end) return 0;
-    Cell& cell = step.field ? cells[*step.field] : unused;
+    FieldText& cell = step.field ? cells[*step.field] : unused;
     if (step.is_string) {
-      cell.set({value, at}, Cell::Kind::text);
+      cell.set({value, at}, FieldText::Kind::text);
     } else if (!read_bare_json({value, at}, cell)) {
       return 0;
     }

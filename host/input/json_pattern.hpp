@@ -12,7 +12,7 @@ namespace cbmon {
 
 /// Sets `cell` to a JSON value that is not a string, an array or an object; false if `token` is none.
 /// Numbers stay text, which keeps every digit of a time and lets in the NaN that Python writes.
-[[nodiscard]] bool read_bare_json(std::string_view token, Cell& cell);
+[[nodiscard]] bool read_bare_json(std::string_view token, FieldText& cell);
 
 /// A line of JSON with its values cut out.
 ///
@@ -23,11 +23,11 @@ class JsonPattern {
  public:
   /// Takes the pattern of a padded line, without its newline, that parsed into `cells`. Keeps the old one
   /// if those are not all plain parts of the line.
-  void learn(std::string_view line, const std::vector<Cell>& cells);
+  void learn(std::string_view line, const std::vector<FieldText>& cells);
 
   /// If padded `text` starts with a line of this pattern, sets the cells and returns the line's size without
   /// its newline. Otherwise returns 0.
-  std::size_t match(std::string_view text, std::vector<Cell>& cells) const;
+  std::size_t match(std::string_view text, std::vector<FieldText>& cells) const;
 
  private:
   /// Bytes that must be there as they are, and the value that follows them.

@@ -36,21 +36,21 @@ bool BoundTest::holds_for(std::string_view text, const NumberParser& numbers, De
   }
 }
 
-bool BoundTest::passes(const std::vector<Cell>& cells, const NumberParser& numbers, DecimalMark mark) const {
+bool BoundTest::passes(const std::vector<FieldText>& cells, const NumberParser& numbers, DecimalMark mark) const {
   const auto part_passes = [&](const BoundTest& part) { return part.passes(cells, numbers, mark); };
   if (test_->op == Op::all) return std::ranges::all_of(parts_, part_passes);
   if (test_->op == Op::any) return std::ranges::any_of(parts_, part_passes);
   if (test_->op == Op::negate) return std::ranges::none_of(parts_, part_passes);
 
-  const Cell& cell = cells[field_];
+  const FieldText& cell = cells[field_];
   bool holds = false;
-  if (cell.kind == Cell::Kind::list) {
+  if (cell.kind == FieldText::Kind::list) {
     for (std::string_view rest = cell.text; !holds && !rest.empty();) {
-      const std::size_t end = rest.find(Cell::item_end);
+      const std::size_t end = rest.find(FieldText::item_end);
       holds = holds_for(trim(rest.substr(0, end)), numbers, mark);
       rest.remove_prefix(end + 1);
     }
-  } else if (cell.kind != Cell::Kind::absent) {
+  } else if (cell.kind != FieldText::Kind::absent) {
     holds = holds_for(trim(cell.text), numbers, mark_for(cell, mark));
   }
   return holds != (test_->op == Op::not_equal);

@@ -17,7 +17,7 @@ class BoundTest {
 
   /// Text is compared byte by byte. A list passes if one of its items does, and is `not_equal` if none is
   /// equal. A cell that holds no number, compared with one, is as a field that the record lacks.
-  [[nodiscard]] bool passes(const std::vector<Cell>& cells, const NumberParser& numbers,
+  [[nodiscard]] bool passes(const std::vector<FieldText>& cells, const NumberParser& numbers,
                             DecimalMark mark) const;
 
  private:

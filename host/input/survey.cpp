@@ -68,8 +68,8 @@ void Survey::look_at_numbers(const RawRecord& record) {
   if (fields_.numbers.empty() && fields_.compared.empty()) return;
   for (const auto* used : {&fields_.numbers, &fields_.compared}) {
     for (const std::size_t field : *used) {
-      const Cell& cell = record.cells[field];
-      if (cell.kind != Cell::Kind::text) continue;
+      const FieldText& cell = record.cells[field];
+      if (cell.kind != FieldText::Kind::text) continue;
       used_marks_.count(cell.text);
       has_ambiguous_number_ |= is_ambiguous_number(trim(cell.text));
     }

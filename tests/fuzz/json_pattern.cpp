@@ -12,7 +12,7 @@ namespace {
 std::string describe(const RawRecord& record) {
   if (!record.problem.empty()) return record.problem;
   std::string text;
-  for (const Cell& cell : record.cells)
+  for (const FieldText& cell : record.cells)
     text += fmt::format("{}:{}\n", static_cast<int>(cell.kind), cell.text);
   return text;
 }
