@@ -60,6 +60,11 @@ bool Planner::near_doubt(std::uint32_t condition) const {
   const PairTable table = known(condition);
   const double worse = kind == Watch::Kind::implicit ? evidence(table, bounds) / 2
                                                      : static_cast<double>(withheld_.accounts().size()) / 2;
+  if (kind == Watch::Kind::implicit) {
+    PairTable worst = table;  // bounds are in halves of a joint record
+    worst.both += static_cast<std::int64_t>(bounds + worse) / 2 + 1;
+    if (worst.both <= std::min(table.a, table.b) && list.plainly_quiet(worst)) return false;
+  }
   return !list.gauge(condition).certifies(table, bounds + worse);
 }
 

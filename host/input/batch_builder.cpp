@@ -175,7 +175,8 @@ void BatchBuilder::add_words(const RawRecord& record, Records& records) {
   std::string_view text = record.cells[fields_.text[0]].text;
   if (fields_.text.size() > 1) {
     joined_.clear();
-    for (const std::size_t field : fields_.text) joined_.append(record.cells[field].text) += FieldText::item_end;
+    for (const std::size_t field : fields_.text)
+      joined_.append(record.cells[field].text) += FieldText::item_end;
     joined_.append(text_padding, ' ');
     text = {joined_.data(), joined_.size() - text_padding};
   }

@@ -37,7 +37,8 @@ struct FieldText {
   return cell.kind == FieldText::Kind::number ? DecimalMark::point : mark;
 }
 
-/// The distinct fields that a Schema reads. A record is one FieldText for each; the rest are indices of those.
+/// The distinct fields that a Schema reads. A record is one FieldText for each; the rest are indices of
+/// those.
 struct Fields {
   explicit Fields(const Schema& schema, bool ignore_node);
 

@@ -17,7 +17,7 @@ struct RawRecord {
   std::string_view text;                          ///< as written: a part of the parser's input
   std::size_t line = 0;                           ///< of that input, from 0
   std::string problem;                            ///< if not empty, why there are no cells
-  std::vector<FieldText> cells;                        ///< one for each of the Fields
+  std::vector<FieldText> cells;                   ///< one for each of the Fields
   std::span<const std::string_view> all_columns;  ///< of a CSV row
 };
 

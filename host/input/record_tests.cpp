@@ -36,7 +36,8 @@ bool BoundTest::holds_for(std::string_view text, const NumberParser& numbers, De
   }
 }
 
-bool BoundTest::passes(const std::vector<FieldText>& cells, const NumberParser& numbers, DecimalMark mark) const {
+bool BoundTest::passes(const std::vector<FieldText>& cells, const NumberParser& numbers,
+                       DecimalMark mark) const {
   const auto part_passes = [&](const BoundTest& part) { return part.passes(cells, numbers, mark); };
   if (test_->op == Op::all) return std::ranges::all_of(parts_, part_passes);
   if (test_->op == Op::any) return std::ranges::any_of(parts_, part_passes);

@@ -58,8 +58,8 @@ void replace_words(Records& records, std::vector<std::uint32_t>& known, const Tr
 /// A table of `rows` rows whose columns are `from`, rearranged to the columns `to`.
 template <class FieldText>
 std::vector<FieldText> with_columns(const std::vector<FieldText>& cells, std::size_t rows,
-                               const std::vector<std::string>& from, const std::vector<std::string>& to,
-                               FieldText blank) {
+                                    const std::vector<std::string>& from, const std::vector<std::string>& to,
+                                    FieldText blank) {
   std::vector<FieldText> table(rows * to.size(), blank);
   for (std::size_t column = 0; column < to.size(); ++column) {
     const std::size_t source = std::ranges::find(from, to[column]) - from.begin();

@@ -52,13 +52,17 @@ bool CentralView::changes_are_few() const {
 
 void CentralView::sweep(const Tick& tick) {
   for (const PairRule& entry : view_.rules) {
-    const std::int64_t least = entry.least_to_start;
+    const Rule& rule = *entry.rule;
+    // A positive correlation is at most both / sqrt(a b), which settles nearly all pairs without a branch.
+    const double level = looks_upward(rule.comparison) ? std::max(rule.threshold.value, 0.0) : 0;
+    const double square = level * level * (1 - 1e-9);
     for (std::uint32_t condition = entry.first; condition < entry.last; ++condition) {
-      const PairCondition& counters = view_.conditions[condition];
-      const bool stays_idle =
-          idle_[condition] != 0 && (tally_.count(counters.both) < least ||
-                                    !comparison_holds(*entry.rule, false, tally_.table(counters)));
-      if (!stays_idle) decide(condition, tick);
+      const PairTable table = tally_.table(view_.conditions[condition]);
+      const bool far_below =
+          (table.both < entry.least_to_start) |
+          (static_cast<double>(table.both * table.both) < square * static_cast<double>(table.a * table.b));
+      if (idle_[condition] == 0 || (!far_below && comparison_holds(rule, false, table)))
+        decide(condition, tick);
     }
   }
 }

@@ -21,7 +21,7 @@ std::uint64_t size_of_pane(const Records& records, std::span<const std::uint32_t
 }
 
 Forwarder::Forwarder(const PairFeed& feed, std::optional<Time> max_age)
-    : index_(feed.index.view()), selection_(feed.selection), accumulator_(feed.index.counters()) {
+    : expander_(feed.index), selection_(feed.selection), accumulator_(feed.index.counters()) {
   if (const auto window = feed.record_window()) window_.emplace(window->length, max_age);
 }
 
@@ -51,8 +51,7 @@ std::shared_ptr<const Panes> Forwarder::advance(const Tick& tick) {
 void Forwarder::accumulate(const Records& records, std::span<const std::uint32_t> chosen, std::int32_t step) {
   std::uint64_t updates = 0;
   for (const std::uint32_t record : chosen) {
-    const auto words = records.words_of(record);
-    index_.expand(words.data(), static_cast<std::uint32_t>(words.size()), [&](std::uint32_t counter) {
+    expander_.expand(records.words_of(record), [&](std::uint32_t counter) {
       accumulator_.add(counter, step);
       ++updates;
     });

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "host/pairs/expander.hpp"
 #include "host/pairs/panes.hpp"
 #include "host/pairs/plan.hpp"
 #include "host/protocol/forward_memory.hpp"
@@ -36,7 +37,7 @@ class Forwarder {
                                            std::span<const Count> sum) const;
   [[nodiscard]] std::uint64_t size_in_records(std::size_t slot, Panes& panes);
 
-  PairIndexView index_;
+  Expander expander_;
   Selection selection_;
   std::optional<RecordWindow> window_;
   ForwardMemory memory_;

@@ -29,17 +29,22 @@ struct PairIndexView {
   template <class Raise>
   CBMON_SHARED void expand(const std::uint32_t* words, std::uint32_t count, Raise&& raise) const {
     raise(records_counter);
-    const std::size_t filter_words = (filter_mask >> 6) + 1;
     for (std::uint32_t i = 0; i < count; ++i) {
-      const std::uint32_t keyword = words[i];
-      raise(keyword_counter(keyword));
-      const std::uint64_t* bits = filter + keyword * filter_words;
-      for (std::uint32_t j = i + 1; j < count; ++j) {
-        const std::uint32_t bit = words[j] & filter_mask;
-        if ((bits[bit >> 6] >> (bit & 63) & 1) == 0) continue;
-        const std::uint32_t at = nearest(keyword, words[j]);
-        if (partners[at] == words[j]) raise(first_pair + at);
-      }
+      raise(keyword_counter(words[i]));
+      probe_later_words(words + i, count - i, raise);
+    }
+  }
+
+  /// Calls `raise(counter)` for each watched pair of the first of these words and another.
+  template <class Raise>
+  CBMON_SHARED void probe_later_words(const std::uint32_t* words, std::uint32_t count, Raise&& raise) const {
+    const std::uint32_t keyword = words[0];
+    const std::uint64_t* bits = filter + std::size_t{keyword} * ((filter_mask >> 6) + 1);
+    for (std::uint32_t j = 1; j < count; ++j) {
+      const std::uint32_t bit = words[j] & filter_mask;
+      if ((bits[bit >> 6] >> (bit & 63) & 1) == 0) continue;
+      const std::uint32_t at = nearest(keyword, words[j]);
+      if (partners[at] == words[j]) raise(first_pair + at);
     }
   }
 

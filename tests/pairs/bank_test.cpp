@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "host/pairs/expander.hpp"
 #include "host/pairs/self_check.hpp"
 #include "host/pairs/sites.hpp"
 #include "kernels/pairs/changed_nodes.hpp"
@@ -38,6 +39,9 @@ TEST(PairIndex, FindsExactlyTheWatchedPairsOfARecord) {
   std::multiset<std::uint32_t> found;
   index.view().expand(words.data(), static_cast<std::uint32_t>(words.size()),
                       [&](std::uint32_t each) { found.insert(each); });
+  EXPECT_EQ(found, expected);
+  found.clear();
+  Expander(index).expand(words, [&](std::uint32_t each) { found.insert(each); });
   EXPECT_EQ(found, expected);
   EXPECT_GT(found.size(), words.size() + 100);
 }
