@@ -62,7 +62,8 @@ Workload pair_workload(std::uint32_t nodes, std::uint64_t pairs, unsigned repeat
   Rule rule;
   rule.name = "Together";
   rule.subject = watched_pairs(*corpus, *generator, pairs);
-  rule.threshold = {0.5, 5, -1};
+  // Among many keywords each is rarer, and so is each pair; a lower level keeps some of them near it.
+  rule.threshold = shape.keywords < 100 ? Level{0.5, 5, -1} : Level{0.3, 3, -1};
   rule.min_count = 10;
   rule.window = {Extent::Unit::time, Workload::window_ticks * Workload::tick_length};
 

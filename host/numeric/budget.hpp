@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "host/wire/traffic.hpp"
@@ -27,10 +28,11 @@ class Budget {
   [[nodiscard]] double savings() const { return savings_; }
 
   /// Whether it can pay for a charter of `bytes` to each of `nodes`, and for the way back: a call to resume
-  /// forwarding, and what a catch-up may cost beyond the messages that it stands for.
+  /// forwarding, and what a catch-up may cost beyond the messages that it stands for, which may be none.
   [[nodiscard]] bool affords(std::uint64_t bytes, std::uint32_t nodes) const {
-    return allowance_ + savings_ >=
-           price(bytes, nodes) + price(longest_gap + header_bytes - own_header_, nodes);
+    const std::uint32_t beyond =
+        std::max(longest_gap + header_bytes - own_header_, header_bytes + section_tag_bytes);
+    return allowance_ + savings_ >= price(bytes, nodes) + price(beyond, nodes);
   }
 
   void add_nodes(std::uint32_t count) { allowance_ += part_ * set_up_bytes * count; }

@@ -18,6 +18,7 @@ class PairBankOn final : public PairBank {
  public:
   PairBankOn(const PairIndex& index, std::span<const PairCondition> conditions) : index_(index.view()) {
     index_.filter = filter_.assign(executor_, std::span(index.filter()));
+    index_.ranks = ranks_.assign(executor_, std::span(index.ranks()));  // null if there are none
     index_.row_start = row_start_.assign(executor_, std::span(index.row_start()));
     index_.partners = partners_.assign(executor_, std::span(index.partners()));
     zones_.grow(conditions.size());
@@ -156,6 +157,7 @@ class PairBankOn final : public PairBank {
   }
 
   Buffer<std::uint64_t> filter_;
+  Buffer<std::uint32_t> ranks_;
   Buffer<std::uint32_t> row_start_;
   Buffer<std::uint32_t> partners_;
   Buffer<PairCondition> conditions_;

@@ -25,6 +25,11 @@ PairIndex::PairIndex(std::uint32_t keywords, std::vector<KeywordPair> pairs) : r
     filter_[bit / 64] |= std::uint64_t{1} << (bit % 64);
   }
   std::partial_sum(row_start_.begin(), row_start_.end(), row_start_.begin());
+
+  if (bits < keywords) return;
+  ranks_.resize(filter_.size());
+  std::transform_exclusive_scan(filter_.begin(), filter_.end(), ranks_.begin(), 0U, std::plus(),
+                                [](std::uint64_t word) { return count_bits(word); });
 }
 
 }  // namespace cbmon

@@ -17,9 +17,19 @@ using KeywordPair = std::pair<std::uint32_t, std::uint32_t>;
 inline constexpr std::uint32_t records_counter = 0;
 CBMON_SHARED std::uint32_t keyword_counter(std::uint32_t keyword) { return 1 + keyword; }
 
+CBMON_SHARED std::uint32_t count_bits(std::uint64_t word) {
+#ifdef __CUDA_ARCH__
+  return __popcll(word);
+#else
+  return __builtin_popcountll(word);
+#endif
+}
+
 /// Finds the counters that a record raises. Owns nothing.
 struct PairIndexView {
-  const std::uint64_t* filter;     ///< a row of bits a keyword, set at (larger partner & filter_mask)
+  const std::uint64_t* filter;  ///< a row of bits a keyword, set at (larger partner & filter_mask)
+  /// Where a row has a bit for every keyword: the bits set before each word of `filter`. Otherwise null.
+  const std::uint32_t* ranks;
   const std::uint32_t* row_start;  ///< keywords + 1 offsets into `partners`
   const std::uint32_t* partners;   ///< each keyword's larger partners, ascending
   std::uint32_t filter_mask;
@@ -39,12 +49,16 @@ struct PairIndexView {
   template <class Raise>
   CBMON_SHARED void probe_later_words(const std::uint32_t* words, std::uint32_t count, Raise&& raise) const {
     const std::uint32_t keyword = words[0];
-    const std::uint64_t* bits = filter + std::size_t{keyword} * ((filter_mask >> 6) + 1);
+    const std::size_t row = std::size_t{keyword} * ((filter_mask >> 6) + 1);
     for (std::uint32_t j = 1; j < count; ++j) {
       const std::uint32_t bit = words[j] & filter_mask;
-      if ((bits[bit >> 6] >> (bit & 63) & 1) == 0) continue;
-      const std::uint32_t at = nearest(keyword, words[j]);
-      if (partners[at] == words[j]) raise(first_pair + at);
+      const std::uint64_t up_to_bit = filter[row + (bit >> 6)] << (63 - (bit & 63));
+      if (up_to_bit >> 63 == 0) continue;
+      if (ranks != nullptr) {
+        raise(first_pair + ranks[row + (bit >> 6)] + count_bits(up_to_bit) - 1);
+      } else if (const std::uint32_t at = nearest(keyword, words[j]); partners[at] == words[j]) {
+        raise(first_pair + at);
+      }
     }
   }
 
@@ -75,14 +89,18 @@ class PairIndex {
   }
 
   [[nodiscard]] PairIndexView view() const {
-    return {filter_.data(), row_start_.data(), partners_.data(), filter_mask_, first_pair()};
+    return {filter_.data(),    ranks_.empty() ? nullptr : ranks_.data(),
+            row_start_.data(), partners_.data(),
+            filter_mask_,      first_pair()};
   }
   [[nodiscard]] const std::vector<std::uint64_t>& filter() const { return filter_; }
+  [[nodiscard]] const std::vector<std::uint32_t>& ranks() const { return ranks_; }
   [[nodiscard]] const std::vector<std::uint32_t>& row_start() const { return row_start_; }
   [[nodiscard]] const std::vector<std::uint32_t>& partners() const { return partners_; }
 
  private:
   std::vector<std::uint64_t> filter_;
+  std::vector<std::uint32_t> ranks_;
   std::vector<std::uint32_t> row_start_;
   std::vector<std::uint32_t> partners_;
   std::uint32_t filter_mask_ = 0;

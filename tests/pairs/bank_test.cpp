@@ -12,9 +12,7 @@
 namespace cbmon::testing {
 namespace {
 
-TEST(PairIndex, FindsExactlyTheWatchedPairsOfARecord) {
-  // So many keywords that the filter's rows are narrower than the vocabulary.
-  constexpr std::uint32_t keywords = 3000;
+void expect_exactly_the_watched_pairs(std::uint32_t keywords) {
   std::mt19937 random(3);
   std::set<KeywordPair> watched;
   while (watched.size() < 9000) {
@@ -44,6 +42,12 @@ TEST(PairIndex, FindsExactlyTheWatchedPairsOfARecord) {
   Expander(index).expand(words, [&](std::uint32_t each) { found.insert(each); });
   EXPECT_EQ(found, expected);
   EXPECT_GT(found.size(), words.size() + 100);
+}
+
+TEST(PairIndex, FindsARecordsPairsByRankAmongFewKeywords) { expect_exactly_the_watched_pairs(300); }
+
+TEST(PairIndex, FindsThemBySearchWhereTheFilterIsNarrowerThanTheVocabulary) {
+  expect_exactly_the_watched_pairs(3000);
 }
 
 TEST(PairBank, EveryDeviceAgreesWithTheCpu) {
