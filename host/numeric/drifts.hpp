@@ -32,8 +32,6 @@ class Drifts {
   /// With `clear`, the drifts become 0.
   void read(std::span<const std::uint32_t> nodes, bool clear, std::vector<Tally>& drifts);
   void add(std::span<const std::uint32_t> nodes, std::span<const Tally> drifts);
-  /// False only if its drift is 0.
-  [[nodiscard]] bool has_moved(std::uint32_t node) const { return nodes_[node].moved; }
   /// The nodes whose drifts may not be 0, ascending.
   [[nodiscard]] std::vector<std::uint32_t> moved();
 

@@ -63,7 +63,7 @@ std::uint64_t Sites::check_zone(std::uint32_t condition, std::vector<Cell>& viol
   const std::span<const std::uint32_t> nodes = changed_nodes();
   find_phi(condition, nodes);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (!(phi_[i] < 0)) violations.push_back({condition, nodes[i]});
+    if (has_zone_[condition] ? !(phi_[i] < 0) : phi_[i] != 0) violations.push_back({condition, nodes[i]});
   }
   return has_zone_[condition] ? nodes.size() : 0;
 }
@@ -82,7 +82,10 @@ void Sites::find_phi(std::uint32_t condition, std::span<const std::uint32_t> nod
     return;
   }
   phi_.clear();
-  for (const std::uint32_t node : nodes) phi_.push_back(drifts_[condition].has_moved(node) ? HUGE_VAL : 0);
+  // Without a zone a node reports every change, but a record that replaces its equal is none.
+  drifts_[condition].read(nodes, false, read_);
+  for (const Tally& drift : read_)
+    phi_.push_back(drift.moments.limbs().count == 0 && drift.counts.empty() ? 0 : HUGE_VAL);
 }
 
 void Sites::read_drifts(std::span<const Cell> cells, std::vector<Drift>& drifts) {
