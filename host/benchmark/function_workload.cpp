@@ -80,7 +80,8 @@ class Source {
  private:
   void add_words(Records& records) {
     const std::size_t draws = keywords_ > 1 ? 4 : keywords_ * (random_() % 3 / 2);
-    std::uniform_real_distribution<double> rank(0, std::log(static_cast<double>(keywords_) + 0.5));
+    std::uniform_real_distribution<double> rank(
+        0, std::log(std::max(static_cast<double>(keywords_), 1.0) + 0.5));
     for (std::size_t i = 0; i < draws; ++i)
       records.words.push_back(static_cast<std::uint32_t>(std::exp(rank(random_))) - 1);
     const auto first = records.words.begin() + records.word_start.back();
