@@ -15,6 +15,9 @@ if(CBMON_SANITIZE)
   # Thrust binds references to null tag pointers, so that one check is off.
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all)
   list(APPEND flags ${sanitizers} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    list(APPEND flags -Wno-maybe-uninitialized)  # instrumented library code sets it off
+  endif()
   target_link_options(cbmon_settings INTERFACE ${sanitizers})
 endif()
 target_compile_options(cbmon_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")

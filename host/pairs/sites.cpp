@@ -13,8 +13,10 @@ PairSites::PairSites(Run& run, const PairPlan& plan)
            {}},
       place_(plan.feed->index.counters()) {
   if (plan.view->before == 0) return;
-  before_.emplace(Window({Extent::Unit::time, plan.view->before}, std::nullopt, plan.view->window.length),
-                  make_pair_bank(run.use_backend(), plan.feed->index, {}));
+  before_.emplace(
+      Period{Window({Extent::Unit::time, plan.view->before}, std::nullopt, plan.view->window.length),
+             make_pair_bank(run.use_backend(), plan.feed->index, {}),
+             {}});
 }
 
 std::uint64_t PairSites::Period::advance(const Tick& tick, const std::shared_ptr<const Records>& records) {
