@@ -60,6 +60,7 @@ class WatchList {
   }
   /// Of a condition whose rule has one.
   [[nodiscard]] const Gauge& implicit_gauge(std::uint32_t condition) const {
+    if (implicit_.size() == 1) return *implicit_.front();
     return *implicit_[&view_->rule_of(condition) - view_->rules.data()];
   }
 

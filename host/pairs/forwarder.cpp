@@ -50,12 +50,10 @@ std::shared_ptr<const Panes> Forwarder::advance(const Tick& tick) {
 
 void Forwarder::accumulate(const Records& records, std::span<const std::uint32_t> chosen, std::int32_t step) {
   std::uint64_t updates = 0;
-  for (const std::uint32_t record : chosen) {
-    expander_.expand(records.words_of(record), [&](std::uint32_t counter) {
-      accumulator_.add(counter, step);
-      ++updates;
-    });
-  }
+  expander_.expand(records, chosen, [&](std::uint32_t counter) {
+    accumulator_.add(counter, step);
+    ++updates;
+  });
   updates_ += updates;
 }
 

@@ -35,7 +35,7 @@ CBMON_TEXT_CLONES void sort_by_rank(std::uint32_t* ids, std::size_t size) {
 void sort_ids(std::span<std::uint32_t> ids) {
   if (ids.size() > max_ranked) {
     std::sort(ids.begin(), ids.end());
-  } else if (!ids.empty()) {
+  } else if (ids.size() > 1) {
     sort_by_rank(ids.data(), ids.size());
   }
 }

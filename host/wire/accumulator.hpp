@@ -15,7 +15,7 @@ class Accumulator {
   explicit Accumulator(std::size_t counters)
       : changes_(counters), touched_(counters / 64 + 1), touched_words_(counters / 4096 + 1) {}
 
-  void add(std::uint32_t counter, std::int32_t change) {
+  [[gnu::always_inline]] void add(std::uint32_t counter, std::int32_t change) {
     changes_[counter] += change;
     touched_[counter / 64] |= bit(counter);
     touched_words_[counter / 4096] |= bit(counter / 64);

@@ -62,6 +62,12 @@ struct PairIndexView {
     }
   }
 
+  /// False for most pairs that are not watched, and never for one that is.
+  [[nodiscard]] CBMON_SHARED bool may_be_watched(std::uint32_t keyword, std::uint32_t larger) const {
+    const std::size_t bit = std::size_t{keyword} * (filter_mask + 1) + (larger & filter_mask);
+    return (filter[bit >> 6] >> (bit & 63) & 1) != 0;
+  }
+
   /// The place of the last partner of `keyword` that is not above `partner`. Its row must not be empty.
   [[nodiscard]] CBMON_SHARED std::uint32_t nearest(std::uint32_t keyword, std::uint32_t partner) const {
     std::uint32_t at = row_start[keyword];

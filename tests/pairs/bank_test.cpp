@@ -8,6 +8,7 @@
 #include "host/pairs/sites.hpp"
 #include "kernels/pairs/changed_nodes.hpp"
 #include "tests/support/outcome.hpp"
+#include "tests/support/pair_streams.hpp"
 
 namespace cbmon::testing {
 namespace {
@@ -39,7 +40,10 @@ void expect_exactly_the_watched_pairs(std::uint32_t keywords) {
                       [&](std::uint32_t each) { found.insert(each); });
   EXPECT_EQ(found, expected);
   found.clear();
-  Expander(index).expand(words, [&](std::uint32_t each) { found.insert(each); });
+  const auto note = [&](std::uint32_t each) { found.insert(each); };
+  Records records;
+  add_record(records, 0, 0, words);
+  Expander(index).expand(records, std::vector{0U}, note);
   EXPECT_EQ(found, expected);
   EXPECT_GT(found.size(), words.size() + 100);
 }
