@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <map>
 #include <random>
 
@@ -33,7 +34,10 @@ Records records_of(const Schema& schema, const Samples& samples) {
 
 }  // namespace
 
-RuleSet rules_from(const std::string& yaml) { return parse_rules(yaml, CBMON_SOURCE_DIR "/tests/numeric"); }
+RuleSet rules_from(const std::string& yaml) {
+  const char* lists = std::getenv("CBMON_TEST_LISTS");  // where the tests run without the source tree
+  return parse_rules(yaml, lists != nullptr ? lists : CBMON_SOURCE_DIR "/tests/numeric");
+}
 
 Result monitor(const RuleSet& rules, const Samples& samples, Protocol protocol, Backend backend) {
   Result result;
