@@ -12,5 +12,5 @@ foreach(source IN LISTS sources)
   else()
     add_library(fuzz_${name} OBJECT ${source})  # so that it is still compiled and linted
   endif()
-  target_link_libraries(fuzz_${name} PRIVATE cbmon_input cbmon_text TBB::tbb)
+  target_link_libraries(fuzz_${name} PRIVATE cbmon_input cbmon_rules cbmon_text TBB::tbb)
 endforeach()
