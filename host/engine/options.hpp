@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "host/core/shard.hpp"
 #include "host/core/spelling.hpp"
 #include "host/protocol/protocol.hpp"
 #include "kernels/backend.hpp"
@@ -24,6 +25,7 @@ struct MonitorOptions {
   std::uint32_t deal_nodes = 0;  ///< if not 0, ignore Records::node and deal round-robin to this many
   bool measure_forward = true;   ///< also work out MonitorStats::forward_bytes
   Spelling spelling = nullptr;   ///< needed by `all_pairs()` without a list
+  Shard shard = {};              ///< the share of the conditions to decide
 
   /// For benchmarks: a protocol may leave the ticks before this one undecided, and only fill its windows.
   std::int64_t warm_up_until = INT64_MIN;

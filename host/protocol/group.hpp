@@ -7,10 +7,12 @@
 
 #include "host/alerts/alert.hpp"
 #include "host/alerts/book.hpp"
+#include "host/core/error.hpp"
 #include "host/core/spelling.hpp"
 #include "host/protocol/protocol.hpp"
 #include "host/rules/rules.hpp"
 #include "host/window/tick.hpp"
+#include "host/wire/sections.hpp"
 #include "host/wire/traffic.hpp"
 #include "kernels/backend.hpp"
 
@@ -44,6 +46,9 @@ class PhaseClock {
   Clock::time_point last_;
 };
 
+/// Which halves of the protocols a run holds.
+enum class Role : std::uint8_t { joined, site, coordinator };
+
 /// What the groups of one run share. It outlives them.
 struct Run {
   explicit Run(const RuleSet& rule_set) : rules(rule_set), defined(rule_set.rules.size()) {}
@@ -54,7 +59,12 @@ struct Run {
     return backend;
   }
 
+  [[nodiscard]] bool has_nodes() const { return role != Role::coordinator; }
+  [[nodiscard]] bool has_coordinator() const { return role != Role::site; }
+
   const RuleSet& rules;
+  Role role = Role::joined;
+  SiteMap sites;  ///< only apart. A site sees itself as the only one.
   Spelling spelling;
   Protocol protocol = Protocol::automatic;
   Backend backend = Backend::cpu;
@@ -72,11 +82,15 @@ struct Run {
   std::vector<bool> defined;    ///< of each rule: whether it has had a value
 };
 
-/// Rules that share their statistics, with both the nodes' half and the coordinator's half of their
-/// protocol. The halves meet only through messages, which the sender charges to Run::traffic.
+/// Rules that share their statistics, and the halves of their protocol that Run::role asks for. The halves
+/// meet only through message structs, which the sender charges to Run::traffic.
 ///
 /// A tick is `observe`, and then `coordinate` and `answer` in turn until no coordinator has more to
 /// say. All groups take these steps together, so that a node gets one message a round.
+///
+/// Joined, one half leaves a struct where the other finds it. Apart, `write` takes it from there after each
+/// step, and `read` puts it there in the other process. Only the steps of the half at hand are then called,
+/// and the coordinator's ticks have no records.
 class Group {
  public:
   virtual ~Group() = default;
@@ -85,11 +99,27 @@ class Group {
   virtual void observe(const Tick& tick) = 0;
   /// The coordinator reads what they said. Returns whether it sent anything.
   virtual bool coordinate(const Tick& /*tick*/) { return false; }
-  /// The nodes read what it sent, and may reply.
+  /// The nodes read what it sent, which may be nothing, and may reply.
   virtual void answer() {}
 
-  /// The earliest time at which a tick without records could change anything.
+  /// The earliest time at which a tick without records could change anything in the halves at hand.
   [[nodiscard]] virtual Time next_event() const = 0;
+
+  // Only apart.
+
+  /// Encodes what the last step said, if anything, and forgets it.
+  virtual void write(Outbox& /*out*/) { throw UsageError("this protocol cannot run over separate sites"); }
+  /// Decodes a section that the other half wrote, for the next step. A round's sections come site by site,
+  /// each site's in the order of writing. Throws MalformedMessage, after which the group is not used again.
+  virtual void read(MessageSection& /*section*/) {
+    throw MalformedMessage("a section for rules that take none");
+  }
+  /// After `coordinate`: whether it must be called again at this tick, with the answers. If no group says
+  /// so, the orders may reach the nodes only with the next tick, and so must not bring their `next_event`
+  /// forward.
+  [[nodiscard]] virtual bool awaits_answers() const { return false; }
+  /// Whether it serves only the statistics of the run. It then observes, and has no messages.
+  [[nodiscard]] virtual bool only_measures() const { return false; }
 };
 
 using Groups = std::vector<std::unique_ptr<Group>>;

@@ -8,25 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "kernels/varint.hpp"
+#include "host/wire/bytes.hpp"
 
 namespace cbmon {
-
-struct ByteCounter {
-  std::uint64_t bytes = 0;
-
-  void put(std::uint32_t value) { bytes += varint_size(value); }
-  void put(std::uint64_t value) { bytes += varint_size(value); }
-};
-
-struct ByteWriter {
-  std::vector<std::uint8_t> bytes;
-
-  void put(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes.push_back(static_cast<std::uint8_t>(value | 0x80));
-    bytes.push_back(static_cast<std::uint8_t>(value));
-  }
-};
 
 /// A change of one counter. Counters are below 2^30.
 struct Count {
@@ -47,6 +31,9 @@ void put_ids(Out& out, std::span<const std::uint32_t> ids) {
   }
 }
 
+/// Appends them. They must be below `limit`.
+void get_ids(ByteReader& in, std::uint32_t limit, std::vector<std::uint32_t>& ids);
+
 /// One record's ascending keywords. Each gap carries a bit that says whether more follow; a record
 /// without keywords is one 0.
 template <class Out>
@@ -58,6 +45,9 @@ void put_keywords(Out& out, std::span<const std::uint32_t> keywords) {
     last = keywords[i] + 1;
   }
 }
+
+/// Appends them. They must be below `limit`.
+void get_keywords(ByteReader& in, std::uint32_t limit, std::vector<std::uint32_t>& keywords);
 
 enum class Signs : std::uint8_t { positive, both };
 
@@ -76,5 +66,8 @@ void put_counts(Out& out, std::span<const Count> counts, Signs signs) {
     next = counter + 1;
   }
 }
+
+/// Appends them. The counters must be below `limit`.
+void get_counts(ByteReader& in, std::uint32_t limit, Signs signs, std::vector<Count>& counts);
 
 }  // namespace cbmon

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "host/engine/monitor.hpp"
+#include "host/wire/bytes.hpp"
+
+namespace cbmon {
+
+/// The conditions that are not idle, as one coordinator hands them to the next.
+struct SavedAlerts {
+  ConditionStates states;
+  /// Under `all_pairs()`: the words that `states` name by the ids after those of Schema::keywords.
+  std::vector<std::string> words;
+};
+
+/// The coordinator of a fixed set of sites, without their nodes. It does no I/O, and the same calls give the
+/// same bytes and alerts. The halves are made together, and take each tick in lockstep:
+///
+///     messages[s] = sites[s].observe(at, records of s)     for every site
+///     do
+///       round = coordinator.step(at, messages)
+///       messages[s] = sites[s].answer(round.orders[s])     empty, with no call, if the orders are empty
+///     until round.decided
+///
+/// A tick may be left out, by all halves, if no site has a record in it and it comes before the
+/// `next_event()` of each. The first may not.
+class CoordinatorHalf {
+ public:
+  struct Round {
+    std::vector<Payload> orders;  ///< for each site
+    /// Whether the tick's alerts are out. These orders then have no answer. They may wait until just before
+    /// the next `observe`, and a site's `next_event()` from before them still holds.
+    bool decided = false;
+  };
+
+  /// `rules` must outlive it. `sites` are their names, for errors. `origin` is where the period of the very
+  /// first tick began. Given `saved`, it only replays, with no alerts, until `resume`.
+  /// Throws UsageError if the rules or the protocol cannot run apart.
+  CoordinatorHalf(const RuleSet& rules, const MonitorOptions& options, Time origin,
+                  std::vector<std::string> sites, Monitor::AlertSink sink,
+                  std::optional<SavedAlerts> saved = std::nullopt);
+  ~CoordinatorHalf();
+  CoordinatorHalf(const CoordinatorHalf&) = delete;
+  CoordinatorHalf& operator=(const CoordinatorHalf&) = delete;
+
+  /// Takes a message from each site. Throws MalformedMessage, or UsageError if two sites have a node of one
+  /// name where that could change an alert. No alert of the tick is then out, and the half must not be used.
+  [[nodiscard]] Round step(Time at, std::span<const Payload> messages);
+
+  /// The earliest time at which a tick without records could change anything here.
+  [[nodiscard]] Time next_event() const;
+
+  /// Ends the replay, which has run until `last`.
+  void resume(Time last);
+  /// Between ticks.
+  [[nodiscard]] SavedAlerts states() const;
+  /// How many words of `all_pairs()` it remembers. Only new halves forget any.
+  [[nodiscard]] std::size_t words() const;
+
+  /// Takes a site's latest SiteHalf::summary. Throws MalformedMessage, and then changes nothing.
+  void take_summary(std::uint32_t site, ByteSpan summary);
+  /// `bytes` are the real payloads and a header for each, and `node_bytes` has an entry for each site.
+  /// Records, the nodes' work and the traffic of `forward` are as the summaries gave them.
+  [[nodiscard]] MonitorStats stats() const;
+
+ private:
+  class Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace cbmon

@@ -1,0 +1,81 @@
+#pragma once
+
+// The two outputs that every encoding is written over, and the input of every decoder.
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+#include "kernels/varint.hpp"
+
+namespace cbmon {
+
+using Payload = std::vector<std::uint8_t>;
+using ByteSpan = std::span<const std::uint8_t>;
+
+struct ByteCounter {
+  std::uint64_t bytes = 0;
+
+  void put(std::uint32_t value) { bytes += varint_size(value); }
+  void put(std::uint64_t value) { bytes += varint_size(value); }
+  void put_raw(ByteSpan raw) { bytes += raw.size(); }
+  void put_text(std::string_view text) { bytes += varint_size(std::uint64_t{text.size()}) + text.size(); }
+};
+
+struct ByteWriter {
+  Payload bytes;
+
+  void put(std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) bytes.push_back(static_cast<std::uint8_t>(value | 0x80));
+    bytes.push_back(static_cast<std::uint8_t>(value));
+  }
+  void put_raw(ByteSpan raw) { bytes.insert(bytes.end(), raw.begin(), raw.end()); }
+  void put_text(std::string_view text) {
+    put(text.size());
+    bytes.insert(bytes.end(), text.begin(), text.end());
+  }
+};
+
+/// Bytes that the other half of a protocol cannot have written.
+class MalformedMessage : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+
+  std::optional<std::uint32_t> site;  ///< the sender, where the coordinator can tell
+};
+
+/// Throws MalformedMessage, with `fault` as its text, unless `holds`.
+inline void expect(bool holds, const char* fault) {
+  if (!holds) throw MalformedMessage(fault);
+}
+
+/// Reads what a ByteWriter wrote. It throws MalformedMessage rather than read past the end.
+class ByteReader {
+ public:
+  explicit ByteReader(ByteSpan bytes) : rest_(bytes) {}
+
+  [[nodiscard]] bool done() const { return rest_.empty(); }
+  [[nodiscard]] ByteSpan rest() const { return rest_; }
+
+  std::uint64_t get();
+  /// A number that must be below `limit`, which is at most 2^32.
+  std::uint32_t get_below(std::uint64_t limit) { return below(get(), limit); }
+  /// How many items follow, each of at least a byte. It is safe to allocate that many.
+  std::uint32_t get_size();
+  ByteSpan get_raw(std::uint64_t size);
+  std::string_view get_text();
+
+  /// The check of `get_below`, for a number that was worked out.
+  static std::uint32_t below(std::uint64_t value, std::uint64_t limit) {
+    expect(value < limit, "a number is out of range");
+    return static_cast<std::uint32_t>(value);
+  }
+
+ private:
+  ByteSpan rest_;
+};
+
+}  // namespace cbmon
