@@ -1,0 +1,1 @@
+cbmon_part(cluster PUBLIC cbmon_live)
