@@ -14,13 +14,6 @@
 
 namespace cbmon {
 
-struct SavedSite {
-  bool retired = false;
-  bool joined = false;               ///< whether it has ever been part of an epoch
-  std::uint32_t lineage = 0;         ///< as in SiteOptions, when it last was
-  Time incomplete_until = long_ago;  ///< as in SiteStatus
-};
-
 /// All that a coordinator needs in order to go on.
 struct SavedCoordinator {
   Progress progress;

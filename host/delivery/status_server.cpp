@@ -34,7 +34,10 @@ std::string exposition(const std::vector<Metric>& metrics) {
     sample.counter.value = sample.gauge.value = metric.value;
     const auto type =
         metric.name.ends_with("_total") ? prometheus::MetricType::Counter : prometheus::MetricType::Gauge;
-    families.push_back({metric.name, metric.help, type, {sample}});
+    if (!metric.site.empty()) sample.label.push_back({"site", metric.site});
+    if (families.empty() || families.back().name != metric.name)
+      families.push_back({metric.name, metric.help, type, {}});
+    families.back().metric.push_back(sample);
   }
   return prometheus::TextSerializer().Serialize(families);
 }

@@ -14,6 +14,7 @@ struct Metric {
   std::string name;
   std::string help;
   double value = 0;
+  std::string site;  ///< if not empty, a label. The series of one name must be adjacent.
 };
 
 /// Serves /metrics, /healthz and /alerts from threads of its own.

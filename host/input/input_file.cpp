@@ -200,7 +200,8 @@ void InputFile::skip_long_record(Chunk& chunk) {
   throw UsageError(fmt::format("{}: {}, and its end cannot be found", layout_->name, too_long()));
 }
 
-std::vector<std::string> node_names_of(const std::vector<std::string>& paths) {
+std::vector<std::string> node_names_of(const std::vector<std::string>& paths, const std::string& lone_name) {
+  if (paths.size() == 1 && !lone_name.empty()) return {lone_name};
   std::vector<std::string> names;
   std::map<std::string, std::size_t> uses;
   for (const std::string& path : paths) {

@@ -73,7 +73,8 @@ class InputFile {
 };
 
 /// For each path, the node of its records that name none: the file's name without its endings, or the whole
-/// path where that would make two files one node.
-[[nodiscard]] std::vector<std::string> node_names_of(const std::vector<std::string>& paths);
+/// path where that would make two files one node. A `lone_name` stands for the name of a single path.
+[[nodiscard]] std::vector<std::string> node_names_of(const std::vector<std::string>& paths,
+                                                     const std::string& lone_name = {});
 
 }  // namespace cbmon

@@ -84,7 +84,7 @@ class Reader::Job {
         paths_(std::move(paths)),
         options_(std::move(options)),
         total_size_(total_size(paths_)),
-        node_names_(node_names_of(paths_)),
+        node_names_(node_names_of(paths_, options_.lone_node_name)),
         fields_(schema_, options_.ignore_node),
         keywords_(schema_.keywords, schema_.every_word),
         ledger_(fields_, paths_, options_.rejects_path, !options_.start_bytes.empty()) {
@@ -117,20 +117,20 @@ class Reader::Job {
   /// Returns whether it took a sort.
   bool read_in_order(const Sink& sink, const std::function<void()>& restart) {
     // A file is read again if it has to be sorted. What comes from a pipe must be kept in case it does.
-    const bool keep = schema_.needs_time && !total_size_;
+    const bool keep = options_.sort_first || (schema_.needs_time && !total_size_);
     Sorter sorter(options_.sort_bytes);
     Time latest = std::numeric_limits<Time>::min();
     bool in_order = true;
     run_pipeline(chunks_in_flight(), [&](const Records& records) {
       in_order = in_order && records.time.front() >= latest && std::ranges::is_sorted(records.time);
       latest = records.time.back();
-      if (in_order) sink(records);
+      if (in_order && !options_.sort_first) sink(records);
       if (keep) sorter.add(records);
       return in_order || keep;
     });
-    if (in_order) return false;
+    if (in_order && !options_.sort_first) return false;
 
-    restart();
+    if (!options_.sort_first) restart();
     if (!keep) {
       ledger_.start_again();
       run_pipeline(chunks_in_flight(), [&](const Records& records) {
@@ -139,7 +139,7 @@ class Reader::Job {
       });
     }
     sorter.drain(sink);
-    return true;
+    return !in_order;
   }
 
   /// Returns whether the input ended first.

@@ -24,6 +24,11 @@ using TimeGate = std::function<std::string(Time)>;
 struct ReaderOptions {
   /// Put every record on node 0, for a caller that deals records to nodes itself.
   bool ignore_node = false;
+  /// If not empty, and there is one input, the node of its records that name none, in place of the file's
+  /// name.
+  std::string lone_node_name;
+  /// Read everything before delivering anything, so that there is never a restart.
+  bool sort_first = false;
   /// If not empty, the file that gets each record left out, as a JSON line with its place and cause.
   std::string rejects_path;
   /// Called as the sink is, with the bytes of the files (as stored) that are done, and their total, which

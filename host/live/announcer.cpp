@@ -16,6 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// The key of a rule's alert starts with a digit.
+constexpr std::string_view silence_key = "silent ";
 constexpr std::string_view stall_key = "stalled ";
 
 /// With a pair's words, it is what identifies an alert to its readers.
@@ -44,6 +45,15 @@ std::string retirement_of(const std::string& line, const RuleSet& rules, std::in
   alert["reason"] = "the rule was changed or removed";
   alert.erase("counts");
   return alert.dump();
+}
+
+/// An alert that is no rule's, and so has the machine's time.
+Json alert_of_quiet(const char* name, bool firing, const Json& labels, double seconds) {
+  return {{"time", format_time(tick_at_or_before(time_now(), one_second / 1000))},
+          {"alert", name},
+          {"state", firing ? "firing" : "resolved"},
+          {"labels", labels},
+          {"value", std::round(seconds * 1000) / 1000}};
 }
 
 }  // namespace
@@ -98,20 +108,27 @@ void Announcer::add(const Alert& alert) {
 
 void Announcer::set_stalled(const std::string& input, bool stalled, double quiet_seconds) {
   const std::string key = std::string(stall_key) + input;
-  const auto entry = state_.firing.find(key);
-  if (stalled == (entry != state_.firing.end())) return;
-  constexpr Time millisecond = 1'000'000;
-  const Json alert{{"time", format_time(tick_at_or_before(time_now(), millisecond))},
-                   {"alert", "InputStalled"},
-                   {"state", stalled ? "firing" : "resolved"},
-                   {"labels", {{"input", input}}},
-                   {"value", std::round(quiet_seconds * 1000) / 1000}};
-  if (stalled) {
-    fire(key, "", alert.dump());
-  } else {
-    resolve(entry, alert.dump());
-  }
+  if (stalled == state_.firing.contains(key)) return;
+  toggle(key, alert_of_quiet("InputStalled", stalled, {{"input", input}}, quiet_seconds).dump());
   any_stalled_ = !stalled_inputs().empty();
+}
+
+void Announcer::set_silent(const std::string& site, bool silent, double quiet_seconds,
+                           std::string_view reason) {
+  const std::string key = std::string(silence_key) + site;
+  if (silent == state_.firing.contains(key)) return;
+  Json alert = alert_of_quiet("SiteSilent", silent, {{"site", site}}, quiet_seconds);
+  if (!reason.empty()) alert["reason"] = reason;
+  toggle(key, alert.dump());
+}
+
+void Announcer::toggle(const std::string& key, std::string line) {
+  const auto entry = state_.firing.find(key);
+  if (entry == state_.firing.end()) {
+    fire(key, "", std::move(line));
+  } else {
+    resolve(entry, line);
+  }
 }
 
 bool Announcer::stalled(const std::string& input) const {

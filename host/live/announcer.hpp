@@ -29,6 +29,8 @@ class Announcer {
   void set_stalled(const std::string& input, bool stalled, double quiet_seconds = 0);
   [[nodiscard]] bool stalled(const std::string& input) const;
   [[nodiscard]] std::vector<std::string> stalled_inputs() const;
+  /// The same for a site. This holds nothing back, since no tick is decided without the site.
+  void set_silent(const std::string& site, bool silent, double quiet_seconds, std::string_view reason);
   /// While set, a resolution for want of a value is held back too.
   void doubt_undefined(bool doubt) { doubt_undefined_ = doubt; }
   /// Says that records have come again. What is held back with no end yet is released at this tick.
@@ -53,6 +55,7 @@ class Announcer {
   /// `row` is what a table shows; if it is empty, one is made from the line.
   void fire(const std::string& key, const std::string& rule, std::string line, std::string_view row = {});
   Entry resolve(Entry entry, const std::string& line, std::string_view row = {});
+  void toggle(const std::string& key, std::string line);
   void print(const std::string& line, std::string_view row);
 
   Announcements state_;

@@ -7,6 +7,7 @@
 
 #include "host/core/error.hpp"
 #include "host/core/stopwatch.hpp"
+#include "host/live/feeds.hpp"
 #include "host/live/front.hpp"
 #include "host/live/live_input.hpp"
 #include "host/live/signals.hpp"
@@ -65,6 +66,15 @@ bool has_late_record(const RuleSet& rules, const RunOptions& run) {
 
 }  // namespace
 
+Time LiveOptions::stall_after_for(const RuleSet& rules) const {
+  return stall_after.value_or(rules.every.in_records() ? one_minute
+                                                       : std::max(one_minute, rules.every.length));
+}
+
+bool reads_stream(const RunOptions& run, const LiveOptions& live) {
+  return live.follow || std::ranges::any_of(run.inputs, is_stream);
+}
+
 bool is_live(const RuleSet& rules, const RunOptions& run, const LiveOptions& live) {
   if (live.follow || !live.state_path.empty() || !live.alertmanager_url.empty() ||
       !live.listen_address.empty())
@@ -88,7 +98,7 @@ std::optional<RunResult> run_live(RuleSet& rules, const RunOptions& run, const L
     Station station(run, live);
     bool finished = true;
     const double seconds = seconds_of([&] {
-      if (live.follow || std::ranges::any_of(run.inputs, is_stream)) {
+      if (reads_stream(run, live)) {
         monitor_stream(station, first_rules, run, live);
       } else {
         finished = monitor_whole_files(station, first_rules, run);

@@ -24,7 +24,13 @@ struct LiveOptions {
   Style style = Style::json;
   /// Reads the rules again. Throws UsageError.
   std::function<RuleSet()> load_rules;
+
+  /// `stall_after`, or its default.
+  [[nodiscard]] Time stall_after_for(const RuleSet& rules) const;
 };
+
+/// Whether the inputs of a live run may still grow. If not, they are whole files.
+[[nodiscard]] bool reads_stream(const RunOptions& run, const LiveOptions& live);
 
 /// Whether this is a job for `run_live` rather than `run_files`. Where a pipe on standard input leaves that
 /// open, it watches the pipe for up to a second.

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <memory>
 #include <optional>
 
-#include "host/delivery/alertmanager.hpp"
-#include "host/delivery/status_server.hpp"
-#include "host/live/announcer.hpp"
-#include "host/live/live.hpp"
 #include "host/live/live_monitor.hpp"
+#include "host/live/outlet.hpp"
 #include "host/state/folder.hpp"
 
 namespace cbmon {
@@ -33,7 +29,7 @@ class Station {
   void decide_early(Time time);
 
   /// Writes and sends the alerts so far.
-  void flush();
+  void flush() { outlet_.flush(); }
   /// Does nothing if there is no folder.
   void save();
   /// Updates the status server, if there is one.
@@ -42,7 +38,7 @@ class Station {
   [[nodiscard]] bool saves() const { return folder_.has_value(); }
   [[nodiscard]] const RuleSet& rules() const { return *rules_; }
   [[nodiscard]] const LiveMonitor& monitor() const { return *monitor_; }
-  [[nodiscard]] Announcer& announcer() { return *announcer_; }
+  [[nodiscard]] Announcer& announcer() const { return outlet_.announcer(); }
   [[nodiscard]] RunResult result() const;
 
   // For whoever reads the inputs to keep up.
@@ -55,18 +51,14 @@ class Station {
   void adopt(std::shared_ptr<const RuleSet> rules, const Progress& earlier);
 
   const RunOptions& run_;
-  const LiveOptions& live_;
   std::optional<StateFolder> folder_;
-  Board board_;
-  std::optional<StatusServer> server_;
-  std::optional<AlertmanagerClient> alertmanager_;
+  Outlet outlet_;
 
   std::shared_ptr<const RuleSet> rules_;
-  std::unique_ptr<Announcer> announcer_;
   std::unique_ptr<LiveMonitor> monitor_;
   MonitorStats earlier_stats_;  ///< of the monitors that it took over from
   double monitor_seconds_ = 0;
-  Time last_save_ = 0;
+  Time last_save_ = long_ago;
 };
 
 }  // namespace cbmon

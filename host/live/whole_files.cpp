@@ -8,48 +8,46 @@
 namespace cbmon {
 namespace {
 
-struct Stopped : std::exception {};
-
 /// Standard input is here only if it comes from a file.
 std::string file_behind(const std::string& path) { return path == "-" ? "/dev/stdin" : path; }
 
-ReaderOptions reader_options(Station& station, const RunOptions& run, const std::vector<std::string>& names) {
-  ReaderOptions options = run.reader;
-  options.ignore_node = run.monitor.deal_nodes != 0;
-  if (!station.saves()) return options;
+}  // namespace
+
+ReaderOptions resuming(const RunOptions& run, std::map<std::string, SavedInput>& places, Time closed) {
+  ReaderOptions options = reader_options(run);
+  const std::vector<std::string> names = node_names_of(run.inputs, run.reader.lone_node_name);
   for (std::size_t input = 0; input < names.size(); ++input) {
-    const SavedInput& saved = station.inputs[names[input]];
+    const SavedInput& saved = places[names[input]];
     options.start_bytes.push_back(has_head(file_behind(run.inputs[input]), saved) ? saved.bytes : 0);
   }
-  const Time closed = station.monitor().closed();
-  if (closed == long_ago || !station.rules().schema.needs_time) return options;
+  if (closed == long_ago) return options;
   options.gate = [closed](Time time) {
     return time < closed ? "too late: the saved state has closed the ticks up to " + format_time(closed) : "";
   };
   return options;
 }
 
-void note_places(Station& station, const RunOptions& run, const std::vector<std::string>& names,
-                 Time latest) {
+void note_ends(const RunOptions& run, const ReadSummary& summary, Time latest,
+               std::map<std::string, SavedInput>& places) {
+  const std::vector<std::string> names = node_names_of(run.inputs, run.reader.lone_node_name);
   std::map<std::string, SavedInput> inputs;
   for (std::size_t input = 0; input < names.size(); ++input) {
-    SavedInput& saved = inputs[names[input]] = station.inputs[names[input]];
-    const InputPlace& end = station.summary.ends[input];
+    SavedInput& saved = inputs[names[input]] = places[names[input]];
+    const InputPlace& end = summary.ends[input];
     saved.bytes = end.bytes;
     if (end.line != InputPlace{}.line) saved.line = end.line;
     note_head(file_behind(run.inputs[input]), saved);
     saved.front.latest = std::max(saved.front.latest, latest);
   }
-  station.inputs = std::move(inputs);
+  places = std::move(inputs);
 }
-
-}  // namespace
 
 bool monitor_whole_files(Station& station, const std::shared_ptr<const RuleSet>& rules,
                          const RunOptions& run) {
   station.start(rules, false);
-  const std::vector<std::string> names = node_names_of(run.inputs);
-  Reader reader(rules->schema, run.inputs, reader_options(station, run, names));
+  const Time closed = rules->schema.needs_time ? station.monitor().closed() : long_ago;
+  Reader reader(rules->schema, run.inputs,
+                station.saves() ? resuming(run, station.inputs, closed) : reader_options(run));
   Vocabulary vocabulary{{[&](std::uint32_t id) { return reader.node_name(id); }},
                         {[&](std::uint32_t id) { return reader.word(id); }}};
   const bool counted = rules->every.in_records();
@@ -78,7 +76,7 @@ bool monitor_whole_files(Station& station, const std::shared_ptr<const RuleSet>&
   }
   station.summary = reader.summary();
   if (latest != long_ago) station.decide_early(latest);
-  note_places(station, run, names, counted ? long_ago : latest);
+  note_ends(run, station.summary, counted ? long_ago : latest, station.inputs);
   station.flush();
   station.save();
   return true;

@@ -33,7 +33,8 @@ std::string contents_of(const fs::path& path) {
 
 }  // namespace
 
-StateFolder::StateFolder(fs::path path) : path_(std::move(path)) {
+StateFolder::StateFolder(fs::path path, std::string owner)
+    : path_(std::move(path)), owner_(std::move(owner)) {
   std::error_code error;
   fs::create_directories(path_, error);
   if (!error) folder_ = Descriptor(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
@@ -52,7 +53,7 @@ Snapshot StateFolder::load() {
   fs::path file = path_ / checkpoint_name;
   if (!fs::exists(file) && logs().empty()) {
     // From here on, records without a checkpoint are a sign of damage.
-    commit(encode_checkpoint({}, {}, {}));
+    commit(encode_checkpoint("", {}, {}, {}));
     return snapshot;
   }
   try {
@@ -66,6 +67,10 @@ Snapshot StateFolder::load() {
                     "it aside to start with empty windows",
                     file.string(), error.what()));
   }
+  if (!snapshot.owner.empty() && snapshot.owner != owner_) {
+    throw UsageError(fmt::format("the state in {} is that of `cbmon {}`; give `cbmon {}` a folder of its own",
+                                 path_.string(), snapshot.owner, owner_));
+  }
   return snapshot;
 }
 
@@ -78,7 +83,7 @@ void StateFolder::save(const Checkpoint& checkpoint, const History& history) {
   if (afresh) check(fsync(folder_.get()) == 0);
   log.bytes += additions.size();
   log.checksum = checksum_of(additions, log.checksum);
-  commit(encode_checkpoint(checkpoint, history.names, log));
+  commit(encode_checkpoint(owner_, checkpoint, history.names, log));
 
   log_ = log;
   cursor_ = cursor;

@@ -14,9 +14,10 @@ namespace cbmon {
 class StateFolder {
  public:
   /// Makes the folder if need be, and locks it. Throws UsageError if it cannot, or another process has.
-  explicit StateFolder(std::filesystem::path path);
+  /// `owner` is the command, with the options that a later one must share.
+  StateFolder(std::filesystem::path path, std::string owner);
 
-  /// Comes first. Throws UsageError, and changes nothing, if the state is damaged.
+  /// Comes first. Throws UsageError, and changes nothing, if the state is damaged or another owner's.
   [[nodiscard]] Snapshot load();
   /// On disk once it returns. If it throws std::system_error, the last state is intact.
   void save(const Checkpoint& checkpoint, const History& history);
@@ -29,6 +30,7 @@ class StateFolder {
   void check(bool ok) const;
 
   std::filesystem::path path_;
+  std::string owner_;
   Descriptor folder_;
   LogExtent log_;
   LogCursor cursor_;

@@ -39,6 +39,11 @@ void serialize(Archive& archive, FiringAlert& it) {
   archive(it.rule, it.line, it.started, it.resolution, it.held_until);
 }
 template <class Archive>
+void serialize(Archive& archive, SavedSite& it) {
+  archive(it.retired, it.joined, it.lineage, it.incomplete_until);
+}
+/// The part that all versions have.
+template <class Archive>
 void serialize(Archive& archive, Checkpoint& it) {
   archive(it.progress, it.inputs);
   archive(it.announcements.firing, it.announcements.hold_until, it.announcements.unsent);
@@ -47,10 +52,10 @@ void serialize(Archive& archive, Checkpoint& it) {
 namespace {
 
 constexpr std::string_view heading = "cbmon state ";
-constexpr std::string_view version = "1";
+constexpr int latest_version = 2;
 
 /// "cbmon state VERSION CHECKSUM"
-std::string first_line_for(std::string_view body) {
+std::string first_line_for(int version, std::string_view body) {
   return fmt::format("{}{} {:08x}\n", heading, version, checksum_of(body));
 }
 
@@ -66,27 +71,32 @@ std::uint32_t checksum_of(std::string_view bytes, std::uint32_t before) {
       crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-std::string encode_checkpoint(const Checkpoint& checkpoint, const Names& names, const LogExtent& log) {
+std::string encode_checkpoint(const std::string& owner, const Checkpoint& checkpoint, const Names& names,
+                              const LogExtent& log) {
   std::ostringstream body;
   cereal::PortableBinaryOutputArchive archive(body);
   archive(log.number, log.bytes, log.checksum, names.keywords, names.numbers, names.tests, checkpoint);
-  return first_line_for(body.view()).append(body.view());
+  archive(owner, checkpoint.lineage, checkpoint.sites, checkpoint.ending);
+  return first_line_for(latest_version, body.view()).append(body.view());
 }
 
 LogExtent decode_checkpoint(const std::string& bytes, Snapshot& snapshot) {
   const std::size_t body_start = bytes.find('\n') + 1;
   if (!bytes.starts_with(heading) || body_start == 0) throw std::runtime_error("it is damaged");
-  if (!bytes.starts_with(fmt::format("{}{} ", heading, version)))
-    throw std::runtime_error("it is damaged, or was written by a later version of cbmon");
+  int version = latest_version;
+  while (version > 0 && !bytes.starts_with(fmt::format("{}{} ", heading, version))) --version;
+  if (version == 0) throw std::runtime_error("it is damaged, or was written by a later version of cbmon");
   std::istringstream body(bytes.substr(body_start));
-  if (!bytes.starts_with(first_line_for(body.view())))
+  if (!bytes.starts_with(first_line_for(version, body.view())))
     throw std::runtime_error("it is damaged (the checksum is wrong)");
 
   cereal::PortableBinaryInputArchive archive(body);
   LogExtent log;
   Names& names = snapshot.history.names;
-  archive(log.number, log.bytes, log.checksum, names.keywords, names.numbers, names.tests,
-          snapshot.checkpoint);
+  Checkpoint& checkpoint = snapshot.checkpoint;
+  archive(log.number, log.bytes, log.checksum, names.keywords, names.numbers, names.tests, checkpoint);
+  snapshot.owner = "run";
+  if (version >= 2) archive(snapshot.owner, checkpoint.lineage, checkpoint.sites, checkpoint.ending);
   return log;
 }
 

@@ -86,7 +86,7 @@ struct SavedInput {
 
 /// An alert as its readers know it.
 struct FiringAlert {
-  std::string rule;        ///< its identity; empty for a stalled input
+  std::string rule;        ///< its identity; empty for a stalled input or a silent site
   std::string line;        ///< of JSON, that announced it
   Time started = 0;        ///< by the machine's clock
   std::string resolution;  ///< a line that is held back, if there is one
@@ -99,13 +99,26 @@ struct Announcements {
   std::string unsent;          ///< output that may not have been written
 };
 
+/// What a coordinator knows of a site.
+struct SavedSite {
+  bool retired = false;
+  bool joined = false;               ///< whether it has ever been part of an epoch
+  std::uint32_t lineage = 0;         ///< as in SiteOptions, when it last was
+  Time incomplete_until = long_ago;  ///< as in SiteStatus
+};
+
 struct Checkpoint {
   Progress progress;
   std::map<std::string, SavedInput> inputs;
   Announcements announcements;
+
+  std::uint32_t lineage = 0;               ///< of a site that has saved all it read from a pipe
+  std::map<std::string, SavedSite> sites;  ///< of a coordinator, as is `ending`
+  bool ending = false;
 };
 
 struct Snapshot {
+  std::string owner;  ///< the command that it is for; empty until the first save
   Checkpoint checkpoint;
   History history;
 };

@@ -14,8 +14,10 @@ namespace {
 Snapshot through_bytes(const LiveMonitor& monitor) {
   LogCursor cursor;
   const std::string records = encode_additions(monitor.history(), cursor);
-  const std::string checkpoint = encode_checkpoint({monitor.progress(), {}, {}}, monitor.history().names,
-                                                   {1, records.size(), checksum_of(records)});
+  Checkpoint saved;
+  saved.progress = monitor.progress();
+  const std::string checkpoint =
+      encode_checkpoint("run", saved, monitor.history().names, {1, records.size(), checksum_of(records)});
   Snapshot snapshot;
   decode_log(records, decode_checkpoint(checkpoint, snapshot), snapshot.history);
   return snapshot;

@@ -120,7 +120,7 @@ class State(Case):
                 self.assertIn("cannot resume", self.complete("--state state -", status=2).errors())
                 self.assertEqual(self.contents(), before)
                 file.write_bytes(good)
-        (self.folder / "state/checkpoint").write_bytes(whole["checkpoint"].replace(b"state 1", b"state 9"))
+        (self.folder / "state/checkpoint").write_bytes(whole["checkpoint"].replace(b"state 2", b"state 9"))
         self.assertIn("later version", self.complete("--state state -", status=2).errors())
 
     def test_a_second_process_is_refused(self) -> None:
