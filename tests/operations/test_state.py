@@ -41,6 +41,7 @@ class State(Case):
         self.write("app.log", "")
         dice = random.Random(5)
         command = "--follow --lateness 0 --state state app.log"
+        checkpoint = self.folder / "state/checkpoint"
         seen: list[str] = []
         for kill in range(kills):
             text = "".join(lines[2000 * kill : 2000 * (kill + 1)])
@@ -49,6 +50,8 @@ class State(Case):
             for first in range(0, len(text), len(text) // 7):
                 self.write("app.log", text[first : first + len(text) // 7], "a")
                 time.sleep(pause)
+            if kill == 0:  # on a slow disk, all the other kills may come before any save
+                wait_for("a saved alert", lambda: checkpoint.exists() and b"since" in checkpoint.read_bytes())
             self.assertEqual(run.stop(signal.SIGKILL), -signal.SIGKILL, run.errors())
             seen += run.lines()
         saved_progress = self.complete("--state state app.log").lines()
