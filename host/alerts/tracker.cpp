@@ -4,16 +4,19 @@ namespace cbmon {
 
 AlertState::Step Tracker::advance(std::uint32_t condition, const Rule& rule, bool holds, std::int64_t at) {
   AlertState& state = states_[condition];
+  const AlertState before = state;
+  AlertState::Step step = AlertState::Step::none;
   if (replaying_) {
     state.follow(holds);
-    return AlertState::Step::none;
+  } else {
+    step = state.advance(rule, holds, at);
   }
-  const Time before = state.deadline();
-  const AlertState::Step step = state.advance(rule, holds, at);
-  if (state.deadline() != before) {
-    timers_.erase({before, condition});
+  if (state.deadline() != before.deadline()) {
+    timers_.erase({before.deadline(), condition});
     if (state.deadline() != never) timers_.emplace(state.deadline(), condition);
   }
+  if (before.idle() && !state.idle()) active_.insert(condition);
+  if (!before.idle() && state.idle()) active_.erase(condition);
   return step;
 }
 

@@ -26,8 +26,10 @@ class Tracker {
   template <class Saved>
   void start_replay(Saved saved) {
     replaying_ = true;
-    for (std::uint32_t condition = 0; condition < states_.size(); ++condition)
+    for (std::uint32_t condition = 0; condition < states_.size(); ++condition) {
       states_[condition] = saved(condition).at_replay_start();
+      if (!states_[condition].idle()) active_.insert(condition);
+    }
   }
   /// Starts the timers that the states have been given since.
   void end_replay();
@@ -35,7 +37,7 @@ class Tracker {
   /// Calls `visitor(condition, state)` for those that are not idle. Only a replay may change them so.
   template <class Visitor>
   void visit(Visitor visitor) {
-    for (std::uint32_t condition = 0; condition < states_.size(); ++condition) {
+    for (const std::uint32_t condition : active_) {
       if (!states_[condition].idle()) visitor(condition, states_[condition]);
     }
   }
@@ -43,6 +45,7 @@ class Tracker {
  private:
   bool replaying_ = false;
   std::vector<AlertState> states_;
+  std::set<std::uint32_t> active_;  ///< has all that are not idle
   std::set<std::pair<Time, std::uint32_t>> timers_;
 };
 

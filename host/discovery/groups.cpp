@@ -5,6 +5,7 @@
 
 #include "host/discovery/search.hpp"
 #include "host/pairs/forwarder.hpp"
+#include "host/pairs/pane_wire.hpp"
 #include "host/wire/word_codes.hpp"
 
 namespace cbmon {
@@ -62,8 +63,11 @@ class DiscoveryGroup final : public Group {
       put_keywords(out, records.words_of(record));
     };
     if (window_) return ForwardMemory().size_of_records(*window_, by_node_, slot, put);
-    if (!codes_) return size_of_pane(selected, by_node_.added(slot), UINT64_MAX);
     ByteCounter out;
+    if (!codes_) {
+      put_pane(out, selected, by_node_.added(slot));
+      return out.bytes;
+    }
     out.put(std::uint64_t{by_node_.added(slot).size()});
     for (const std::uint32_t record : by_node_.added(slot)) put(out, selected, record);
     return out.bytes;

@@ -1,1 +1,1 @@
-cbmon_part(engine PUBLIC cbmon_auto_pairs cbmon_discovery cbmon_numeric)
+cbmon_part(engine PUBLIC cbmon_auto_pairs cbmon_discovery cbmon_numeric PRIVATE cbmon_text)

@@ -27,8 +27,9 @@ struct SavedAlerts {
 ///       messages[s] = sites[s].answer(round.orders[s])     empty, with no call, if the orders are empty
 ///     until round.decided
 ///
-/// A tick may be left out, by all halves, if no site has a record in it and it comes before the
-/// `next_event()` of each. The first may not.
+/// A site may leave out a tick, other than the first, in which it has no record and which comes before its
+/// `next_event()`: its report is empty. It must still `observe` that tick before it takes any orders of it.
+/// The coordinator may leave out a tick that all sites do, before its own `next_event()`.
 class CoordinatorHalf {
  public:
   struct Round {
@@ -43,7 +44,7 @@ class CoordinatorHalf {
   /// Throws UsageError if the rules or the protocol cannot run apart.
   CoordinatorHalf(const RuleSet& rules, const MonitorOptions& options, Time origin,
                   std::vector<std::string> sites, Monitor::AlertSink sink,
-                  std::optional<SavedAlerts> saved = std::nullopt);
+                  const std::optional<SavedAlerts>& saved = std::nullopt);
   ~CoordinatorHalf();
   CoordinatorHalf(const CoordinatorHalf&) = delete;
   CoordinatorHalf& operator=(const CoordinatorHalf&) = delete;
@@ -57,7 +58,7 @@ class CoordinatorHalf {
 
   /// Ends the replay, which has run until `last`.
   void resume(Time last);
-  /// Between ticks.
+  /// Between ticks. It takes time in proportion to the conditions that are not idle.
   [[nodiscard]] SavedAlerts states() const;
   /// How many words of `all_pairs()` it remembers. Only new halves forget any.
   [[nodiscard]] std::size_t words() const;

@@ -6,7 +6,7 @@
 namespace cbmon {
 
 Ticker::Ticker(Extent every, std::uint32_t deal_nodes, Listener& listener)
-    : every_(every), deal_nodes_(deal_nodes), listener_(listener), batch_(batches_.take()) {
+    : every_(every), dealer_(deal_nodes), listener_(listener), batch_(batches_.take()) {
   tick_.nodes = deal_nodes;
 }
 
@@ -66,18 +66,7 @@ void Ticker::take(const Records& records, std::size_t first, std::size_t last) {
   const std::size_t start = batch_->size();
   batch_->append(records, first, last);
   records_ += last - first;
-  const std::span<std::uint32_t> nodes = std::span(batch_->node).subspan(start);
-  if (deal_nodes_ != 0) {
-    for (std::uint32_t& node : nodes) {
-      node = next_node_;
-      next_node_ = next_node_ + 1 == deal_nodes_ ? 0 : next_node_ + 1;
-    }
-    return;
-  }
-  std::uint32_t highest = 0;
-  for (const std::uint32_t node : nodes) highest = std::max(highest, node);
-  if (highest >= max_nodes) throw std::invalid_argument("a node's number is past the limit");
-  tick_.nodes = std::max(tick_.nodes, highest + 1);
+  tick_.nodes = std::max(tick_.nodes, dealer_.assign(std::span(batch_->node).subspan(start)));
 }
 
 void Ticker::run() {

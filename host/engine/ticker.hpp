@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "host/engine/dealer.hpp"
 #include "host/rules/rules.hpp"
 #include "host/window/recycler.hpp"
 #include "host/window/tick.hpp"
@@ -49,13 +50,12 @@ class Ticker {
   [[nodiscard]] Time tick_after(Time time) const;
 
   Extent every_;
-  std::uint32_t deal_nodes_;
+  Dealer dealer_;
   Listener& listener_;
   Tick tick_;  ///< the one being filled
   Recycler<Records> batches_;
   std::shared_ptr<Records> batch_;
   bool begun_ = false;
-  std::uint32_t next_node_ = 0;
   std::uint64_t records_ = 0;
   std::uint64_t ticks_ = 0;
   std::uint64_t node_ticks_ = 0;

@@ -24,6 +24,7 @@ Verdict PairAlerts::decide(std::uint32_t condition, const Tick& tick, const Pair
   const AlertState& state = tracker_[condition];
   const Verdict verdict = judge(rule, state.firing(), tick, facts);
 
+  if (!run_.has_nodes() && !undefined(facts.table, rule.min_count)) run_.defined[entry.index] = true;
   if (rule.unless_before) history_complete_ = history_complete(rule, tick.origin);
   if (tracker_.advance(condition, rule, verdict == Verdict::holds, tick.at) != AlertState::Step::none) {
     const auto& set = std::get<PairSet>(rule.subject);

@@ -10,6 +10,23 @@
 
 namespace cbmon {
 
+/// Marks in Run::defined the view's rules that have a value, given `count(counter)` of some of the window's
+/// records; more records never take a value away. Returns whether all have had one.
+template <class CountOf>
+bool note_defined(Run& run, const PairView& view, CountOf count) {
+  bool all_defined = true;
+  for (const PairRule& entry : view.rules) {
+    for (std::uint32_t condition = entry.first; condition < entry.last && !run.defined[entry.index];
+         ++condition) {
+      const PairCondition& counters = view.conditions[condition];
+      run.defined[entry.index] = !undefined({count(records_counter), count(counters.a), count(counters.b), 0},
+                                            entry.rule->min_count);
+    }
+    all_defined = all_defined && run.defined[entry.index];
+  }
+  return all_defined;
+}
+
 /// The coordinator's alert states for one view, under any protocol.
 class PairAlerts {
  public:

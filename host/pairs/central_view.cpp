@@ -5,7 +5,9 @@
 namespace cbmon {
 
 CentralView::CentralView(Run& run, const PairFeed& feed, const PairView& view)
-    : view_(view),
+    : run_(run),
+      view_(view),
+      notes_defined_(!run.has_nodes()),
       counters_(feed.index.counters()),
       keywords_(feed.index.keywords()),
       tally_(feed.index, view.window, 0, view.counts_nodes()),
@@ -21,6 +23,8 @@ CentralView::CentralView(Run& run, const PairFeed& feed, const PairView& view)
 void CentralView::advance(const Tick& tick, const std::shared_ptr<const Panes>& panes) {
   tally_.advance(tick.at, panes);
   if (before_) before_->advance(tick.at, panes);
+  if (notes_defined_)
+    notes_defined_ = !note_defined(run_, view_, [&](std::uint32_t counter) { return tally_.count(counter); });
   if (changes_are_few()) return review_changes(tick);
   band_ = {};
   sweep(tick);

@@ -49,7 +49,9 @@ class CentralView {
   Verdict decide(std::uint32_t condition, const Tick& tick);
   [[nodiscard]] bool steady_in_band(std::uint32_t condition) const;
 
+  Run& run_;
   const PairView& view_;
+  bool notes_defined_;  ///< apart, where no DefinedWatch sees all the records
   std::uint32_t counters_;
   std::uint32_t keywords_;
   Tally tally_;

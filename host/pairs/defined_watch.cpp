@@ -1,6 +1,6 @@
 #include "host/pairs/defined_watch.hpp"
 
-#include <algorithm>
+#include "host/pairs/alerts.hpp"
 
 namespace cbmon {
 
@@ -22,20 +22,8 @@ void DefinedWatch::observe(const Tick& tick) {
   count(window_->added(), 1);
   count(window_->expired(), -1);
 
-  bool all_defined = true;
-  for (const PairRule& entry : plan_.view->rules) {
-    if (!run_.defined[entry.index]) run_.defined[entry.index] = has_value(entry);
-    all_defined = all_defined && run_.defined[entry.index];
-  }
-  if (all_defined) window_.reset();
-}
-
-bool DefinedWatch::has_value(const PairRule& entry) const {
-  const PairCondition* conditions = plan_.view->conditions.data();
-  return std::any_of(conditions + entry.first, conditions + entry.last, [&](const PairCondition& condition) {
-    return !undefined({counts_[records_counter], counts_[condition.a], counts_[condition.b], 0},
-                      entry.rule->min_count);
-  });
+  if (note_defined(run_, *plan_.view, [&](std::uint32_t counter) { return counts_[counter]; }))
+    window_.reset();
 }
 
 }  // namespace cbmon

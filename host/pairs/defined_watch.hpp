@@ -16,10 +16,9 @@ class DefinedWatch final : public Group {
 
   void observe(const Tick& tick) override;
   [[nodiscard]] Time next_event() const override { return window_ ? window_->next_event() : never; }
+  [[nodiscard]] bool only_measures() const override { return true; }
 
  private:
-  [[nodiscard]] bool has_value(const PairRule& entry) const;
-
   Run& run_;
   PairPlan plan_;
   Selection selection_;

@@ -2,9 +2,11 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 
 #include "host/pairs/central_view.hpp"
 #include "host/pairs/forwarder.hpp"
+#include "host/pairs/pane_wire.hpp"
 
 namespace cbmon {
 
@@ -17,14 +19,18 @@ class PairForwardGroup final : public Group {
   void observe(const Tick& tick) override;
   bool coordinate(const Tick& tick) override;
   [[nodiscard]] Time next_event() const override;
+  void write(Outbox& out) override;
+  void read(MessageSection& section) override;
+  [[nodiscard]] bool only_measures() const override { return only_measure_; }
 
  private:
   Run& run_;
   std::shared_ptr<const PairFeed> feed_;
-  Forwarder forwarder_;
+  bool only_measure_;
+  std::optional<Forwarder> forwarder_;
+  std::optional<PaneReader> reader_;  ///< in its place, at a coordinator that is apart
   std::deque<CentralView> views_;
   std::shared_ptr<const Panes> panes_;  ///< on their way to the coordinator
-  bool unread_ = false;
 };
 
 }  // namespace cbmon

@@ -2,26 +2,22 @@
 
 #include <algorithm>
 
+#include "host/pairs/pane_wire.hpp"
+
 namespace cbmon {
+namespace {
 
-std::uint64_t size_of_pane(const Records& records, std::span<const std::uint32_t> chosen,
-                           std::uint64_t enough) {
-  ByteCounter out;
-  std::uint32_t empty = 0;
-  for (const std::uint32_t record : chosen) {
-    if (out.bytes >= enough) return out.bytes;
-    if (const auto words = records.words_of(record); words.empty()) {
-      ++empty;
-    } else {
-      put_keywords(out, words);
-    }
-  }
-  out.put(empty);
-  return out.bytes + 1;  // and a 0 to close the list
-}
+constexpr auto put_record = [](auto& out, const Records& records, std::uint32_t record) {
+  put_keywords(out, records.words_of(record));
+};
 
-Forwarder::Forwarder(const PairFeed& feed, std::optional<Time> max_age)
-    : expander_(feed.index), selection_(feed.selection), accumulator_(feed.index.counters()) {
+}  // namespace
+
+Forwarder::Forwarder(const PairFeed& feed, std::optional<Time> max_age, bool encode)
+    : encode_(encode),
+      expander_(feed.index),
+      selection_(feed.selection),
+      accumulator_(feed.index.counters()) {
   if (const auto window = feed.record_window()) window_.emplace(window->length, max_age);
 }
 
@@ -41,9 +37,12 @@ std::shared_ptr<const Panes> Forwarder::advance(const Tick& tick) {
     accumulator_.drain(panes.counts);
     panes.node.push_back(by_node_.nodes()[slot]);
     panes.start.push_back(panes.counts.size());
-    const std::span<const Count> sum = panes.counts_of(slot);
-    panes.bytes.push_back(
-        static_cast<std::uint32_t>(window_ ? size_in_records(slot, panes) : size_in_time(added, slot, sum)));
+    const PaneForm form = window_ ? choose_in_records(slot, panes) : choose_in_time(added, slot, panes);
+    if (encode_) panes.encoded.push_back({form, encode(form, added, slot, panes)});
+    if (window_) {
+      memory_.sent(panes.node.back(), by_node_.added(slot).size(), by_node_.expired(slot).size(),
+                   form == PaneForm::sum);
+    }
   }
   return made;
 }
@@ -57,30 +56,42 @@ void Forwarder::accumulate(const Records& records, std::span<const std::uint32_t
   updates_ += updates;
 }
 
-std::uint64_t Forwarder::size_in_time(const Records& added, std::size_t slot,
-                                      std::span<const Count> sum) const {
+PaneForm Forwarder::choose_in_time(const Records& added, std::size_t slot, Panes& panes) const {
   ByteCounter summed;
-  put_counts(summed, sum, Signs::positive);
+  put_counts(summed, panes.counts_of(slot), Signs::positive);
   // A keyword takes at least a byte, which settles it for most large panes.
   std::uint64_t keywords = 0;
   for (const std::uint32_t record : by_node_.added(slot)) keywords += added.words_of(record).size();
-  if (keywords >= summed.bytes) return summed.bytes;
-  return std::min(summed.bytes, size_of_pane(added, by_node_.added(slot), summed.bytes));
+  ByteCounter listed{keywords};
+  if (keywords < summed.bytes) {
+    listed = {};
+    put_pane(listed, added, by_node_.added(slot), summed.bytes);
+  }
+  panes.bytes.push_back(static_cast<std::uint32_t>(std::min(summed.bytes, listed.bytes)));
+  return listed.bytes < summed.bytes ? PaneForm::records : PaneForm::sum;
 }
 
-std::uint64_t Forwarder::size_in_records(std::size_t slot, Panes& panes) {
+PaneForm Forwarder::choose_in_records(std::size_t slot, Panes& panes) const {
   ByteCounter summed;
   put_counts(summed, panes.counts_of(slot), Signs::both);
-  const std::uint32_t node = by_node_.nodes()[slot];
-  const std::uint64_t listed = memory_.size_of_records(
-      *window_, by_node_, slot, [](ByteCounter& out, const Records& records, std::uint32_t record) {
-        put_keywords(out, records.words_of(record));
-      });
+  const std::uint64_t listed = memory_.size_of_records(*window_, by_node_, slot, put_record);
   const bool as_sum = summed.bytes < listed;
-  const auto added = static_cast<std::uint32_t>(by_node_.added(slot).size());
-  memory_.sent(node, added, by_node_.expired(slot).size(), as_sum);
-  panes.listed.push_back(as_sum ? Panes::summed : added);
-  return std::min(summed.bytes, listed);
+  panes.listed.push_back(as_sum ? Panes::summed : static_cast<std::uint32_t>(by_node_.added(slot).size()));
+  panes.bytes.push_back(static_cast<std::uint32_t>(std::min(summed.bytes, listed)));
+  return as_sum ? PaneForm::sum : PaneForm::records;
+}
+
+Payload Forwarder::encode(PaneForm form, const Records& added, std::size_t slot, const Panes& panes) const {
+  ByteWriter out;
+  out.bytes.reserve(panes.bytes[slot]);
+  if (form == PaneForm::sum) {
+    put_counts(out, panes.counts_of(slot), window_ ? Signs::both : Signs::positive);
+  } else if (window_) {
+    memory_.put_records(out, *window_, by_node_, slot, put_record);
+  } else {
+    put_pane(out, added, by_node_.added(slot));
+  }
+  return std::move(out.bytes);
 }
 
 }  // namespace cbmon

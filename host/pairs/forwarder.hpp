@@ -13,16 +13,12 @@
 
 namespace cbmon {
 
-/// The size of some records as a pane of a window in time, where their order does not matter: how many
-/// have no keyword, and the keywords of the others. It may stop counting once it reaches `enough`.
-[[nodiscard]] std::uint64_t size_of_pane(const Records& records, std::span<const std::uint32_t> chosen,
-                                         std::uint64_t enough);
-
 /// The nodes' half of `forward` for one feed. Each node sends the smaller of its records' keywords and
 /// their summed counts; the coordinator gets the same counts from either.
 class Forwarder {
  public:
-  Forwarder(const PairFeed& feed, std::optional<Time> max_age);
+  /// With `encode`, it fills Panes::encoded.
+  Forwarder(const PairFeed& feed, std::optional<Time> max_age, bool encode = false);
 
   /// The tick's panes, or null if there are none.
   [[nodiscard]] std::shared_ptr<const Panes> advance(const Tick& tick);
@@ -33,10 +29,13 @@ class Forwarder {
 
  private:
   void accumulate(const Records& records, std::span<const std::uint32_t> chosen, std::int32_t step);
-  [[nodiscard]] std::uint64_t size_in_time(const Records& added, std::size_t slot,
-                                           std::span<const Count> sum) const;
-  [[nodiscard]] std::uint64_t size_in_records(std::size_t slot, Panes& panes);
+  /// These two choose the form of the last pane, and note its size.
+  PaneForm choose_in_time(const Records& added, std::size_t slot, Panes& panes) const;
+  PaneForm choose_in_records(std::size_t slot, Panes& panes) const;
+  [[nodiscard]] Payload encode(PaneForm form, const Records& added, std::size_t slot,
+                               const Panes& panes) const;
 
+  bool encode_;
   Expander expander_;
   Selection selection_;
   std::optional<RecordWindow> window_;

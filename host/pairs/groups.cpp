@@ -19,7 +19,7 @@ void add_view_groups(Run& run, const std::shared_ptr<const PairFeed>& feed, Grou
     } else if (tests_every_cell(run.protocol)) {
       groups.push_back(std::make_unique<SyncGroup<HostPairSites, PairJudge>>(run, plan));
     }
-    groups.push_back(std::make_unique<DefinedWatch>(run, plan));
+    if (run.has_nodes()) groups.push_back(std::make_unique<DefinedWatch>(run, plan));
   }
 }
 

@@ -6,8 +6,17 @@
 
 #include "host/wire/encoding.hpp"
 #include "host/wire/traffic.hpp"
+#include "kernels/pairs/index.hpp"
 
 namespace cbmon {
+
+/// The two ways in which a pane travels, which are the kinds of its section.
+enum class PaneForm : std::uint8_t { records, sum };
+
+/// What some ascending counts add to the number of records.
+inline std::int32_t change_of_records(std::span<const Count> counts) {
+  return !counts.empty() && counts.front().counter == records_counter ? counts.front().change : 0;
+}
 
 /// One tick's forwarded counts. A pane is what one node's counters changed by: its new records or, with
 /// a window in records, the net change.
@@ -20,6 +29,12 @@ struct Panes {
   /// Only with a window in records, of each pane: how many new records its section lists, or `summed`.
   std::vector<std::uint32_t> listed;
   static constexpr std::uint32_t summed = UINT32_MAX;
+
+  struct Encoded {
+    PaneForm form = PaneForm::records;
+    Payload payload;
+  };
+  std::vector<Encoded> encoded;  ///< of each pane, only at a site
 
   [[nodiscard]] std::size_t size() const { return node.size(); }
   [[nodiscard]] std::span<const Count> counts_of(std::size_t pane) const {
@@ -34,12 +49,14 @@ struct Panes {
     node.push_back(other.node[pane]);
     bytes.push_back(other.bytes[pane]);
     if (!other.listed.empty()) listed.push_back(other.listed[pane]);
+    if (!other.encoded.empty()) encoded.push_back(other.encoded[pane]);
     counts.insert(counts.end(), other.counts_of(pane).begin(), other.counts_of(pane).end());
     start.push_back(counts.size());
   }
 
   void clear() {
     listed.clear();
+    encoded.clear();
     node.clear();
     bytes.clear();
     start.resize(1);

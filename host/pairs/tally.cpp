@@ -18,7 +18,11 @@ void Tally::advance(Time at, const std::shared_ptr<const Panes>& panes) {
 }
 
 void Tally::adjust(std::span<const Count> counts, std::int32_t sign) {
-  for (const auto& [counter, change] : counts) counts_[counter] += sign * change;
+  std::uint32_t bits = 0;
+  for (const auto& [counter, change] : counts) bits |= counts_[counter] += sign * change;
+  if (bits <= INT32_MAX) return;
+  require_window_fits(counts_[records_counter]);
+  throw MalformedMessage("a count is out of range");
 }
 
 void Tally::apply(const Panes& panes, std::int32_t sign) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -13,26 +14,32 @@ namespace cbmon {
 /// It expires those by itself. Records that reached it only in a sum must be sent when they leave.
 class ForwardMemory {
  public:
-  /// The size of a node's change as records: how many are new and whether any leaving ones follow, the
+  /// A node's change as records: how many are new and whether any leaving ones follow, how many do, the
   /// new ones, and the leaving ones that the coordinator cannot expire. `put(out, records, record)`
-  /// encodes one.
+  /// encodes one. A ForwardMirror decodes it.
+  template <class Out, class Put>
+  void put_records(Out& out, const RecordWindow& window, const ByNode& by_node, std::size_t slot,
+                   Put put) const {
+    const std::uint32_t node = by_node.nodes()[slot];
+    const auto leaving = by_node.expired(slot);
+    // The coordinator does not know the records' times, so it cannot tell which grew too old.
+    const auto too_old = std::lower_bound(leaving.begin(), leaving.end(), window.displaced());
+    const auto unknown =
+        std::min<std::size_t>(node < held_.size() ? held_[node].unknown : 0, too_old - leaving.begin());
+    const std::uint64_t sent = unknown + (leaving.end() - too_old);
+
+    out.put(std::uint64_t{2 * by_node.added(slot).size() + (sent != 0 ? 1 : 0)});
+    if (sent != 0) out.put(sent);
+    for (const std::uint32_t record : by_node.added(slot)) put(out, window.added(), record);
+    for (const std::uint32_t record : leaving.first(unknown)) put(out, window.expired(), record);
+    for (const std::uint32_t record : std::span(too_old, leaving.end())) put(out, window.expired(), record);
+  }
+
   template <class Put>
   [[nodiscard]] std::uint64_t size_of_records(const RecordWindow& window, const ByNode& by_node,
                                               std::size_t slot, Put put) const {
     ByteCounter out;
-    for (const std::uint32_t record : by_node.added(slot)) put(out, window.added(), record);
-    const std::uint32_t node = by_node.nodes()[slot];
-    const std::size_t unknown = node < held_.size() ? held_[node].unknown : 0;
-    const auto leaving = by_node.expired(slot);
-    std::uint64_t sent = 0;
-    for (std::size_t i = 0; i < leaving.size(); ++i) {
-      // The coordinator does not know the records' times, so it cannot tell which grew too old.
-      if (i >= unknown && leaving[i] < window.displaced()) continue;
-      put(out, window.expired(), leaving[i]);
-      ++sent;
-    }
-    out.put(std::uint64_t{2 * by_node.added(slot).size() + (sent != 0 ? 1 : 0)});
-    if (sent != 0) out.put(sent);
+    put_records(out, window, by_node, slot, put);
     return out.bytes;
   }
 

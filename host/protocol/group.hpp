@@ -2,7 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "host/alerts/alert.hpp"
@@ -66,6 +68,7 @@ struct Run {
   Role role = Role::joined;
   SiteMap sites;  ///< only apart. A site sees itself as the only one.
   Spelling spelling;
+  std::function<std::uint32_t(std::string_view)> word_id;  ///< its inverse, at a coordinator that is apart
   Protocol protocol = Protocol::automatic;
   Backend backend = Backend::cpu;
   bool backend_used = false;  ///< forwarding nodes keep no statistics, and so need no bank
@@ -78,6 +81,7 @@ struct Run {
   Work work;
   PhaseClock clock;
   std::int64_t now = 0;         ///< the latest tick
+  bool answering = false;       ///< whether its first round is over
   std::vector<Change> changes;  ///< of this tick, in any order
   std::vector<bool> defined;    ///< of each rule: whether it has had a value
 };
@@ -115,8 +119,8 @@ class Group {
     throw MalformedMessage("a section for rules that take none");
   }
   /// After `coordinate`: whether it must be called again at this tick, with the answers. If no group says
-  /// so, the orders may reach the nodes only with the next tick, and so must not bring their `next_event`
-  /// forward.
+  /// so, the orders may reach a site only before the next tick that it observes, and so must not bring its
+  /// `next_event` forward.
   [[nodiscard]] virtual bool awaits_answers() const { return false; }
   /// Whether it serves only the statistics of the run. It then observes, and has no messages.
   [[nodiscard]] virtual bool only_measures() const { return false; }

@@ -19,6 +19,7 @@ using ByteSpan = std::span<const std::uint8_t>;
 struct ByteCounter {
   std::uint64_t bytes = 0;
 
+  [[nodiscard]] std::uint64_t size() const { return bytes; }
   void put(std::uint32_t value) { bytes += varint_size(value); }
   void put(std::uint64_t value) { bytes += varint_size(value); }
   void put_raw(ByteSpan raw) { bytes += raw.size(); }
@@ -28,6 +29,7 @@ struct ByteCounter {
 struct ByteWriter {
   Payload bytes;
 
+  [[nodiscard]] std::uint64_t size() const { return bytes.size(); }
   void put(std::uint64_t value) {
     for (; value >= 0x80; value >>= 7) bytes.push_back(static_cast<std::uint8_t>(value | 0x80));
     bytes.push_back(static_cast<std::uint8_t>(value));

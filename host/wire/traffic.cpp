@@ -9,7 +9,16 @@ void Traffic::set_nodes(std::uint32_t nodes) {
   node_bytes_.resize(nodes);
 }
 
+std::uint64_t Traffic::send_bundle() {
+  ++messages_;
+  bytes_ += header_bytes + std::exchange(for_all_, 0);
+  for (const std::uint32_t node : open_) bytes_ += std::exchange(payload_[node], 0);
+  open_.clear();
+  return 1;
+}
+
 std::uint64_t Traffic::send() {
+  if (bundled_) return send_bundle();
   const std::uint64_t before = messages_;
   const auto send_to = [&](std::uint32_t node) {
     const std::uint64_t size = header_bytes + for_all_ + std::exchange(payload_[node], 0);

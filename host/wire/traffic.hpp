@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/varint.hpp"
+
 namespace cbmon {
 
 /// What each message costs besides its payload: sender, kind, tick and length.
@@ -15,10 +17,14 @@ inline constexpr std::uint32_t section_tag_bytes = 1;
 /// one round is a single message.
 class Traffic {
  public:
+  /// From now on counts the nodes as those of one site, whose sections name them and share a message.
+  void bundle() { bundled_ = true; }
   void set_nodes(std::uint32_t nodes);
 
   /// Adds a section of `bytes`, tag not included, to the message from or to `node`.
-  void add_section(std::uint32_t node, std::uint64_t bytes) { add(node, section_tag_bytes + bytes); }
+  void add_section(std::uint32_t node, std::uint64_t bytes) {
+    add(node, section_tag_bytes + bytes + (bundled_ && payload_.size() > 1 ? varint_size(node) : 0));
+  }
   /// Adds one to the message from or to every node.
   void add_section_for_all(std::uint64_t bytes) { for_all_ += section_tag_bytes + bytes; }
 
@@ -38,7 +44,9 @@ class Traffic {
 
  private:
   std::uint64_t send();
+  std::uint64_t send_bundle();
 
+  bool bundled_ = false;
   std::vector<std::uint64_t> payload_;
   std::vector<std::uint32_t> open_;
   std::uint64_t for_all_ = 0;

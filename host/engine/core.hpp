@@ -1,0 +1,45 @@
+#pragma once
+
+#include "host/engine/groups.hpp"
+#include "host/engine/monitor.hpp"
+#include "host/protocol/group.hpp"
+
+namespace cbmon {
+
+/// A run and its groups, which it takes through the steps of a tick together. A Monitor, a SiteHalf and a
+/// CoordinatorHalf each have one.
+class EngineCore {
+ public:
+  /// `rules` must outlive it. The groups are made by `start`, so that the caller can first add to `run()`.
+  EngineCore(const RuleSet& rules, const MonitorOptions& options, Role role);
+  const Groups& start() { return groups_ = make_groups(run_); }
+
+  [[nodiscard]] Run& run() { return run_; }
+  [[nodiscard]] const Run& run() const { return run_; }
+  [[nodiscard]] const Groups& groups() const { return groups_; }
+
+  void begin(const Tick& tick);
+  /// Returns how many nodes spoke.
+  std::uint64_t observe(const Tick& tick);
+  /// Returns whether anything was sent.
+  bool coordinate(const Tick& tick);
+  void answer();
+  /// Hands over the tick's changes, in output order.
+  void emit(const Monitor::AlertSink& sink);
+
+  [[nodiscard]] Time next_event() const;
+  /// Fills in all but what is known of the stream and of the bytes that were sent.
+  void add_stats(MonitorStats& stats) const;
+
+ private:
+  Protocol protocol_;
+  Run run_;
+  Groups groups_;
+  std::uint64_t fired_ = 0;
+  std::uint64_t resolved_ = 0;
+};
+
+/// Counts a real message from or to a site, unless it is empty.
+void count_message(MonitorStats& stats, std::uint32_t site, ByteSpan message);
+
+}  // namespace cbmon

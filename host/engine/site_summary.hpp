@@ -1,0 +1,17 @@
+#pragma once
+
+#include "host/engine/stats.hpp"
+#include "host/rules/rules.hpp"
+#include "host/wire/bytes.hpp"
+
+namespace cbmon {
+
+/// Encodes the part of a site's stats that its coordinator cannot know.
+[[nodiscard]] Payload write_summary(const MonitorStats& site);
+/// Gives back that part. Throws MalformedMessage.
+[[nodiscard]] MonitorStats read_summary(ByteSpan summary, const RuleSet& rules);
+
+/// Adds it to the stats of the whole run.
+void add_summary(MonitorStats& whole, const MonitorStats& site);
+
+}  // namespace cbmon
