@@ -32,11 +32,11 @@ PairSearch::PairSearch(Run& run, std::size_t rule)
       least_(std::max<std::int64_t>(least_to_start(rule_), 1)),
       selection_(rule_.where),
       listed_at_(set_.keywords.size()),
-      now_{Window(rule_.window, run.rules.max_age), CoOccurrences(least_)} {
+      now_{Window(rule_.window, run.rules.max_age), CoOccurrences(run.use_backend(), least_)} {
   if (rule_.unless_before) {
     before_.emplace(
         Period{Window({Extent::Unit::time, rule_.unless_before->window}, std::nullopt, rule_.window.length),
-               CoOccurrences(0)});
+               CoOccurrences(run.use_backend(), 0)});
   }
   if (set_.kind == PairSet::Kind::all_words) {
     selection_.drop_keywords(phrases_of(run.rules.schema.keywords));
@@ -94,51 +94,70 @@ Time PairSearch::next_event() const {
 }
 
 void PairSearch::decide_all(const Tick& tick) {
-  std::vector<KeywordPair> uncounted;
-  auto ahead = watched_.begin();
-  const auto prefetch_next = [&] {
-    if (ahead != watched_.end()) now_.counts.prefetch(ahead++->first);
-  };
-  for (int step = 0; step < 16; ++step) prefetch_next();
-  for (auto& [pair, watch] : watched_) {
-    prefetch_next();
-    if (!decide(pair, watch, tick)) uncounted.push_back(pair);
-  }
+  pairs_.clear();
+  for (const auto& [pair, watch] : watched_) pairs_.push_back(pair);
+  const std::span<const SparseCount> counts = now_.counts.read(pairs_);
 
-  if (!uncounted.empty()) {
-    const std::vector<std::uint32_t> holders =
-        count_holders(now_.window, now_.counts.words().size(), uncounted);
-    for (std::size_t i = 0; i < uncounted.size(); ++i) {
-      Watch& watch = watched_.at(uncounted[i]);
-      watch.holders = holders[i];
-      watch.holders_version = now_.counts.version(uncounted[i]);
-      decide(uncounted[i], watch, tick);
+  // The dearer facts are fetched only for the pairs that would start without them.
+  starters_.clear();
+  auto count = counts.begin();
+  for (auto& [pair, watch] : watched_) {
+    const SparseCount both = *count++;
+    const PairTable table = now_.counts.table(pair, both);
+    const bool holds = comparison_holds(rule_, watch.state.firing(), table);
+    if (holds && !watch.state.firing()) {
+      starters_.push_back({pair, &watch, both.version, {table, rule_.min_nodes, {}}});
+    } else {
+      settle(pair, watch.state, holds, tick, table);
     }
+  }
+  if (before_) read_before();
+  if (rule_.min_nodes != 0) read_holders(tick);
+  for (const Starter& starter : starters_) {
+    const bool holds = judge(rule_, false, tick, starter.facts) == Verdict::holds;
+    settle(starter.pair, starter.watch->state, holds, tick, starter.facts.table);
   }
   for (const KeywordPair& pair : done_) watched_.erase(pair);
   done_.clear();
 }
 
-bool PairSearch::decide(KeywordPair pair, Watch& watch, const Tick& tick) {
-  AlertState& state = watch.state;
-  // The dearer facts are fetched only if the pair would start without them.
-  PairFacts facts{now_.counts.table(pair), rule_.min_nodes, {}};
-  if (before_ && !state.firing() && comparison_holds(rule_, false, facts.table))
-    facts.before = before_->counts.table(pair);
-  bool holds = judge(rule_, state.firing(), tick, facts) == Verdict::holds;
-  if (holds && !state.firing() && rule_.min_nodes != 0) {
-    if (watch.holders_version != now_.counts.version(pair)) return false;
-    holds = watch.holders >= rule_.min_nodes;
-  }
+void PairSearch::read_before() {
+  pairs_.clear();
+  for (const Starter& starter : starters_) pairs_.push_back(starter.pair);
+  const std::span<const SparseCount> counts = before_->counts.read(pairs_);
+  for (std::size_t i = 0; i < starters_.size(); ++i)
+    starters_[i].facts.before = before_->counts.table(pairs_[i], counts[i]);
+}
 
+void PairSearch::read_holders(const Tick& tick) {
+  pairs_.clear();
+  std::vector<Starter*> uncounted;
+  for (Starter& starter : starters_) {
+    if (starter.watch->holders_version == starter.version) {
+      starter.facts.holders = starter.watch->holders;
+    } else if (judge(rule_, false, tick, starter.facts) == Verdict::holds) {
+      pairs_.push_back(starter.pair);
+      uncounted.push_back(&starter);
+    }
+  }
+  if (uncounted.empty()) return;
+  const std::vector<std::uint32_t> holders = count_holders(now_.window, now_.counts.words().size(), pairs_);
+  for (std::size_t i = 0; i < uncounted.size(); ++i) {
+    Starter& starter = *uncounted[i];
+    starter.facts.holders = starter.watch->holders = holders[i];
+    starter.watch->holders_version = starter.version;
+  }
+}
+
+void PairSearch::settle(KeywordPair pair, AlertState& state, bool holds, const Tick& tick,
+                        const PairTable& table) {
   if (run_.alerts.replaying()) {
     state.follow(holds);
   } else if (state.advance(rule_, holds, tick.at) != AlertState::Step::none) {
-    announce(pair, state, tick, facts.table);
+    announce(pair, state, tick, table);
   }
   next_deadline_ = std::min(next_deadline_, state.deadline());
-  if (state.idle() && facts.table.both < least_) done_.push_back(pair);
-  return true;
+  if (state.idle() && table.both < least_) done_.push_back(pair);
 }
 
 void PairSearch::announce(KeywordPair pair, const AlertState& state, const Tick& tick, PairTable table) {

@@ -37,11 +37,20 @@ class PairSearch {
     std::optional<std::uint32_t> holders_version;  ///< of the pair's count, when `holders` was counted
   };
 
+  /// A pair that is not firing, and whose comparison holds.
+  struct Starter {
+    KeywordPair pair;
+    Watch* watch;
+    std::uint32_t version;  ///< of its count
+    PairFacts facts;        ///< with enough holders, until they are counted
+  };
+
   /// Shows its states to Run::alerts, and takes those of an earlier run.
   void enrol();
   void decide_all(const Tick& tick);
-  /// Returns false, and does nothing, if the pair's holders must be counted first.
-  bool decide(KeywordPair pair, Watch& watch, const Tick& tick);
+  void read_before();
+  void read_holders(const Tick& tick);
+  void settle(KeywordPair pair, AlertState& state, bool holds, const Tick& tick, const PairTable& table);
   void announce(KeywordPair pair, const AlertState& state, const Tick& tick, PairTable table);
   [[nodiscard]] bool any_pair_defined() const;
 
@@ -57,6 +66,8 @@ class PairSearch {
 
   boost::unordered_flat_map<KeywordPair, Watch> watched_;
   std::vector<KeywordPair> risen_;
+  std::vector<KeywordPair> pairs_;  ///< to be read
+  std::vector<Starter> starters_;
   std::vector<KeywordPair> done_;  ///< idle, and no longer notable
   Time next_deadline_ = never;
 };

@@ -20,10 +20,6 @@ struct PairPlan {
   const PairView* view = nullptr;
 };
 
-inline KeywordBatch batch_of(const Records& records) {
-  return {records.node, records.word_start, records.words};
-}
-
 /// The nodes' half of the convex-bound protocols for one view of keyword pairs. See SyncGroup.
 class PairSites {
  public:

@@ -1,5 +1,6 @@
 #include <thrust/iterator/transform_iterator.h>
 
+#include "kernels/cpu/parallel.hpp"
 #include "kernels/device/executor.cuh"
 
 namespace cbmon::CBMON_DEVICE_NAMESPACE {
@@ -14,12 +15,16 @@ struct IsNonzero {
 };
 
 void DeviceExecutor::upload(std::span<const std::byte> bytes, std::byte* to) {
-  // The host fills the next piece of pinned memory while the last one crosses the bus.
-  constexpr std::size_t piece = std::size_t{1} << 20;
+  // One core fills pinned memory at a fraction of the bus's speed. So several do, and while the last piece
+  // crosses the bus.
+  constexpr std::size_t piece = std::size_t{4} << 20;
+  constexpr std::size_t worth_a_task = std::size_t{128} << 10;
   std::byte* pinned = pinned_.take(bytes.size());
   for (std::size_t done = 0; done < bytes.size(); done += piece) {
     const std::size_t size = std::min(piece, bytes.size() - done);
-    std::memcpy(pinned + done, bytes.data() + done, size);
+    parallel_ranges(size, worth_a_task, [&](std::size_t first, std::size_t last) {
+      std::memcpy(pinned + done + first, bytes.data() + done + first, last - first);
+    });
     stream_.copy(to + done, pinned + done, size);
   }
 }

@@ -59,6 +59,12 @@ class DeviceExecutor {
     return reinterpret_cast<T*>(memory);
   }
 
+  /// After `wait`, `results` holds what lies at `from`, in a Buffer.
+  template <class T>
+  void load(const T* from, std::span<T> results) {
+    download(reinterpret_cast<const std::byte*>(from), std::as_writable_bytes(results));
+  }
+
   template <class Step>
   void for_each(std::size_t rows, std::size_t columns, std::size_t /*cost*/, const Step& step) {
     if (columns == 0) return;

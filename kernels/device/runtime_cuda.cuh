@@ -3,6 +3,8 @@
 #include <cuda_runtime.h>
 
 #include <cub/device/device_select.cuh>
+#include <cuda/atomic>
+#include <type_traits>
 
 #define CBMON_DEVICE_NAMESPACE on_cuda
 
@@ -94,15 +96,25 @@ class Stream {
   cudaStream_t stream_ = nullptr;
 };
 
+/// Returns what was there.
 template <class T>
-CBMON_SHARED void atomic_add(T* to, T value) {
+CBMON_SHARED T atomic_add(T* to, T value) {
 #ifdef __CUDA_ARCH__
-  if constexpr (sizeof(T) == 8) {
-    atomicAdd(reinterpret_cast<unsigned long long*>(to), static_cast<unsigned long long>(value));
-  } else {
-    atomicAdd(to, value);
-  }
+  // Unlike cuda::atomic_ref, this does not wait for a result that the caller drops.
+  using Word = std::conditional_t<sizeof(T) == 8, unsigned long long, T>;
+  return atomicAdd(reinterpret_cast<Word*>(to), static_cast<Word>(value));
+#else
+  return 0;
 #endif
+}
+
+/// Stores `value` if 0 is there, and returns what was.
+template <class T>
+CBMON_SHARED T atomic_fill(T* to, T value) {
+  T found = 0;
+  cuda::atomic_ref<T, cuda::thread_scope_device>(*to).compare_exchange_strong(found, value,
+                                                                              cuda::memory_order_relaxed);
+  return found;
 }
 
 }  // namespace cbmon::on_cuda

@@ -66,8 +66,13 @@ class Stream {
 };
 
 template <class T>
-CBMON_SHARED void atomic_add(T* to, T value) {
-  *to += value;
+CBMON_SHARED T atomic_add(T* to, T value) {
+  return std::exchange(*to, *to + value);
+}
+
+template <class T>
+CBMON_SHARED T atomic_fill(T* to, T value) {
+  return *to != 0 ? *to : std::exchange(*to, value);
 }
 
 }  // namespace cbmon::on_emulator

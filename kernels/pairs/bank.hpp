@@ -20,13 +20,6 @@ struct PairCondition {
   std::uint32_t both = 0;
 };
 
-/// Records as a bank takes them: each one's node, and its ascending keywords.
-struct KeywordBatch {
-  std::span<const std::uint32_t> node;
-  std::span<const std::uint32_t> word_start;  ///< node.size() + 1 offsets into `words`
-  std::span<const std::uint32_t> words;
-};
-
 /// The answer of all nodes to a poll of some counters.
 struct CounterSums {
   std::vector<std::uint64_t> totals;      ///< of each counter, over the nodes

@@ -49,8 +49,9 @@ class PairBankOn final : public PairBank {
       using Step = ApplyRecordStep<Executor>;
       updates_.resize(Step::update_slots);
       std::uint64_t* updates = executor_.receive(std::span(updates_));
-      executor_.for_each(1, added.node.size(), 1, Step{planes_, index_, send(added, 1), updates});
-      executor_.for_each(1, expired.node.size(), 1, Step{planes_, index_, send(expired, -1U), updates});
+      executor_.for_each(added.node.size(), Step::parts, 1, Step{planes_, index_, send(added, 1), updates});
+      executor_.for_each(expired.node.size(), Step::parts, 1,
+                         Step{planes_, index_, send(expired, -1U), updates});
       changed_.mark(added.node, expired.node);  // while the device works
     } else {
       changed_.mark(added.node, expired.node);

@@ -2,15 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
+#include "kernels/keyword_batch.hpp"
 #include "kernels/portable.hpp"
 
 namespace cbmon {
-
-/// Two keywords, the smaller id first.
-using KeywordPair = std::pair<std::uint32_t, std::uint32_t>;
 
 /// The statistics of keyword pairs are one vector of counters: the records, then the records with each
 /// keyword, then those with each watched pair. A keyword has one counter however many pairs use it.
@@ -35,11 +32,13 @@ struct PairIndexView {
   std::uint32_t filter_mask;
   std::uint32_t first_pair;  ///< the counter of partners[0]
 
-  /// Calls `raise(counter)` for each counter of a record with these ascending keywords.
-  template <class Raise>
-  CBMON_SHARED void expand(const std::uint32_t* words, std::uint32_t count, Raise&& raise) const {
-    raise(records_counter);
-    for (std::uint32_t i = 0; i < count; ++i) {
+  /// Calls `raise(counter)` for each counter of a record with these ascending keywords, or for one of `parts`
+  /// shares of them.
+  template <std::uint32_t parts = 1, class Raise>
+  CBMON_SHARED void expand(const std::uint32_t* words, std::uint32_t count, Raise&& raise,
+                           std::uint32_t part = 0) const {
+    if (part == 0) raise(records_counter);
+    for (std::uint32_t i = part; i < count; i += parts) {
       raise(keyword_counter(words[i]));
       probe_later_words(words + i, count - i, raise);
     }

@@ -36,24 +36,29 @@ struct BatchView {
   std::uint32_t step;  ///< 1 to add, or -1 modulo 2^32 to take out
 };
 
-/// Applies one record through `add(counter, step)`, and returns the number of counters.
-template <class Add>
+/// Applies one of `parts` shares of a record through `add(counter, step)`, and returns the number of
+/// counters.
+template <std::uint32_t parts, class Add>
 CBMON_SHARED std::uint32_t apply_record(const PairPlanes& planes, const PairIndexView& index,
-                                        const BatchView& batch, std::size_t record, Add add) {
+                                        const BatchView& batch, std::size_t record, std::uint32_t part,
+                                        Add add) {
   std::uint32_t* counts = planes.count(batch.node[record], 0);
   const std::uint32_t first = batch.word_start[record];
   const std::uint32_t step = batch.step;
   std::uint32_t updates = 0;
-  index.expand(batch.words + first, batch.word_start[record + 1] - first, [&](std::uint32_t counter) {
+  const auto raise = [&](std::uint32_t counter) {
     add(counts + std::size_t{counter} * tile_nodes, step);
     ++updates;
-  });
+  };
+  index.expand<parts>(batch.words + first, batch.word_start[record + 1] - first, raise, part);
   return updates;
 }
 
-/// On a GPU: a thread owns a record, and adds atomically.
+/// On a GPU: a row of threads owns a record, and adds atomically. One thread would wait on a long chain of
+/// loads.
 template <class Executor>
 struct ApplyRecordStep {
+  static constexpr std::uint32_t parts = 8;
   static constexpr std::uint32_t update_slots = 1024;  // so that threads seldom add to the same one
 
   PairPlanes planes;
@@ -61,10 +66,10 @@ struct ApplyRecordStep {
   BatchView batch;
   std::uint64_t* updates;
 
-  CBMON_SHARED void operator()(std::size_t /*row*/, std::size_t record) const {
+  CBMON_SHARED void operator()(std::size_t record, std::uint32_t part) const {
     const auto add = [](std::uint32_t* counter, std::uint32_t step) { Executor::add(counter, step); };
-    Executor::add(updates + record % update_slots,
-                  std::uint64_t{apply_record(planes, index, batch, record, add)});
+    Executor::add(updates + (record * parts + part) % update_slots,
+                  std::uint64_t{apply_record<parts>(planes, index, batch, record, part, add)});
   }
 };
 
@@ -90,7 +95,7 @@ struct ApplyTileStep {
     const auto add = [](std::uint32_t* counter, std::uint32_t step) { *counter += step; };
     std::uint64_t count = 0;
     for (std::uint32_t i = sorted.start[tile]; i < sorted.start[tile + 1]; ++i) {
-      count += apply_record(planes, index, sorted.batch, sorted.order[i], add);
+      count += apply_record<1>(planes, index, sorted.batch, sorted.order[i], 0, add);
     }
     return count;
   }

@@ -3,10 +3,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <map>
 
 #include "host/core/error.hpp"
-#include "host/discovery/co_occurrences.hpp"
 #include "host/discovery/groups.hpp"
 #include "host/discovery/search.hpp"
 #include "tests/support/outcome.hpp"
@@ -44,13 +42,16 @@ void expect_brute_force_alerts(Widen widen) {
 
     widen(rules);
     ASSERT_TRUE(is_discovery(rules.rules.front()));
-    ASSERT_EQ(run_monitor(rules, records, {Backend::cpu, Protocol::automatic}).alerts, expected)
-        << "seed " << seed;
+    for (const Backend backend : available_backends()) {
+      const Outcome outcome = run_monitor(rules, records, {backend, Protocol::automatic});
+      ASSERT_EQ(outcome.alerts, expected) << "seed " << seed << " on " << name_of(backend);
+      ASSERT_EQ(outcome.stats.backend, backend);
+    }
   }
   EXPECT_GT(alerts, 2000U);
 }
 
-TEST(Discovery, AllWordsGiveTheAlertsOfBruteForce) {
+TEST(Discovery, AllWordsGiveTheAlertsOfBruteForceOnEveryBackEnd) {
   expect_brute_force_alerts([](RuleSet& rules) {
     rules.schema.every_word = true;
     for (Rule& rule : rules.rules) rule.subject = PairSet{PairSet::Kind::all_words, {}, {}};
@@ -75,38 +76,6 @@ TEST(Discovery, AnotherRulesPhraseIsNoWord) {
   add_record(records, 0, 0, {0, 1, 2, 3});
   add_record(records, 0, 0, {});
   EXPECT_THAT(run_monitor(rules, records, {}).alerts, ::testing::ElementsAre(HasSubstr("new,york fires")));
-}
-
-TEST(Discovery, ForgetsPairsThatHaveLeftTheWindow) {
-  Records records;
-  add_record(records, 0, 0, {1, 5, 9});
-  add_record(records, 0, 1, {1, 5});
-  CoOccurrences counts(1);
-  std::vector<KeywordPair> risen;
-  counts.apply(records, {}, risen);
-  EXPECT_EQ(counts.pairs(), 3U);
-  counts.apply({}, records, risen);
-  EXPECT_EQ(counts.pairs(), 0U);
-}
-
-TEST(Discovery, TheCountTableAgreesWithAMapAsItGrowsAndShrinks) {
-  CountTable table;
-  std::map<std::uint64_t, std::uint32_t> expected;
-  std::vector<std::uint64_t> held;
-  std::mt19937 random(9);
-  for (int step = 0; step < 60'000 || !held.empty(); ++step) {
-    if (step < 60'000 && (held.empty() || random() % 3 != 0)) {
-      held.push_back(CountTable::key_of({random() % 200, random() % 200}));
-      ASSERT_EQ(table.raise(held.back(), 0), ++expected[held.back()]);
-      continue;
-    }
-    std::swap(held[random() % held.size()], held.back());
-    table.lower(held.back(), 0);
-    table.shrink();
-    ASSERT_EQ(table.find(held.back()).records, --expected[held.back()]);
-    held.pop_back();
-  }
-  EXPECT_EQ(table.size(), 0U);
 }
 
 TEST(Discovery, RefusesWhatCannotBeSparseBeyondTheLimit) {
