@@ -1,7 +1,6 @@
 #include "host/live/cohort.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "host/live/ticks.hpp"
 
@@ -29,16 +28,6 @@ std::optional<ConditionStates> states_of(const std::optional<ConditionStates>& a
   return some;
 }
 
-void sort_by_time(Records& records) {
-  if (std::ranges::is_sorted(records.time)) return;
-  std::vector<std::size_t> order(records.size());
-  std::iota(order.begin(), order.end(), 0U);
-  std::ranges::stable_sort(order, {}, [&](std::size_t record) { return records.time[record]; });
-  Records sorted;
-  for (const std::size_t record : order) sorted.append(records, record, record + 1);
-  records = std::move(sorted);
-}
-
 }  // namespace
 
 Cohort::Cohort(const RuleSet& all, std::vector<std::size_t> members, const MonitorOptions& options,
@@ -53,33 +42,18 @@ Cohort::Cohort(const RuleSet& all, std::vector<std::size_t> members, const Monit
             sink(alert);
           },
           states_of(saved, members_)),
-      origin_(origin) {}
-
-void Cohort::add(const Records& records) {
-  const std::vector<Time>& times = records.time;
-  for (std::size_t first = 0, last = 0; first < times.size(); first = last) {
-    const Time tick = tick_of(times[first], rules_.every.length);
-    const Time start = tick - rules_.every.length;
-    last = first + 1;
-    while (last < times.size() && times[last] >= start && times[last] < tick) ++last;
-    waiting_[tick].append(records, first, last);
-  }
-}
+      origin_(origin),
+      waiting_(rules_.every.length) {}
 
 void Cohort::run_until(Time last) {
   if (!begun_) begin(last);
-  while (!waiting_.empty() && waiting_.begin()->first <= last) {
-    Records& records = waiting_.begin()->second;
-    sort_by_time(records);
-    monitor_.push(records);
-    waiting_.erase(waiting_.begin());
-  }
+  while (waiting_.has_until(last)) monitor_.push(waiting_.pop());
   monitor_.run_until(last);
 }
 
 void Cohort::begin(Time last) {
-  const bool has_records = !waiting_.empty() && waiting_.begin()->first <= last;
-  const Time first = has_records ? waiting_.begin()->first : last;
+  const bool has_records = waiting_.has_until(last);
+  const Time first = has_records ? waiting_.first_tick() : last;
   if (has_records) origin_ = std::min(origin_.value_or(never), first - rules_.every.length);
   if (!origin_ || *origin_ >= last) return;
   monitor_.begin(*origin_, first);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <vector>
 
 #include "host/engine/monitor.hpp"
+#include "host/live/tick_queue.hpp"
 #include "host/state/snapshot.hpp"
 
 namespace cbmon {
@@ -18,7 +18,7 @@ class Cohort {
          std::optional<Time> origin, const std::optional<ConditionStates>& saved, Monitor::AlertSink sink);
 
   /// In any order, but of ticks that have not been run.
-  void add(const Records& records);
+  void add(const Records& records) { waiting_.add(records); }
   void run_until(Time last);
   void resume(Time last) { monitor_.resume(last); }
 
@@ -34,7 +34,7 @@ class Cohort {
   Monitor monitor_;
   std::optional<Time> origin_;
   bool begun_ = false;
-  std::map<Time, Records> waiting_;  ///< by tick, in input order
+  TickQueue waiting_;
 };
 
 }  // namespace cbmon

@@ -5,6 +5,7 @@
 
 #include "host/live/identity.hpp"
 #include "host/live/retention.hpp"
+#include "host/live/saved_conditions.hpp"
 #include "host/live/ticks.hpp"
 
 namespace cbmon {
@@ -21,6 +22,7 @@ LiveMonitor::LiveMonitor(const RuleSet& rules, MonitorOptions options, const Pro
     : rules_(rules),
       every_(rules.every.length),
       deal_nodes_(options.deal_nodes),
+      dealer_(deal_nodes_, ""),
       sink_(std::move(sink)),
       recorder_(rules.schema, history),
       generation_(earlier.generation),
@@ -29,12 +31,8 @@ LiveMonitor::LiveMonitor(const RuleSet& rules, MonitorOptions options, const Pro
     closed_ = earlier.closed;
     replay_until_ = earlier.decided;
   }
-  dealt_.spelling = [this](std::uint32_t node) -> std::string_view {
-    return dealt_name_ = std::to_string(node);
-  };
   make_cohorts(earlier, std::move(options));
   trim();
-  first_names_ = names();
   for (const Stretch& stretch : recorder_.history().stretches) hand_out(stretch);
   run_until(std::min(closed_, replay_until_));
 }
@@ -53,12 +51,8 @@ void LiveMonitor::make_cohorts(const Progress& earlier, MonitorOptions options) 
     members[generations_.back()].push_back(index);
     if (is_new) continue;
     origins[saved->generation] = saved->origin;
-    const bool has_pairs = std::holds_alternative<PairSet>(rule.subject);
-    for (const SavedCondition& it : saved->conditions) {
-      states.emplace(has_pairs ? ConditionKey(index, recorder_.word_id(it.a), recorder_.word_id(it.b))
-                               : ConditionKey(index),
-                     AlertState(it.firing, it.holds, it.since, it.deadline));
-    }
+    load_conditions(
+        *saved, rule, index, [this](std::string_view word) { return recorder_.word_id(word); }, states);
   }
 
   options.deal_nodes = 0;
@@ -75,8 +69,7 @@ bool LiveMonitor::add(Records records, Vocabulary& vocabulary) {
   if (records.empty()) return true;
   if (rules_.every.in_records())
     std::iota(records.time.begin(), records.time.end(), static_cast<Time>(records_));
-  if (deal_nodes_ != 0) deal(records);
-  recorder_.rename_nodes(records, deal_nodes_ != 0 ? dealt_ : vocabulary.nodes);
+  recorder_.rename_nodes(records, dealer_.deal(records, records_, vocabulary.nodes));
   recorder_.rename_words(records, vocabulary.words);
   records_ += records.size();
   const bool in_time = ran_until_ <= closed_ || std::ranges::min(records.time) >= ran_until_;
@@ -84,14 +77,6 @@ bool LiveMonitor::add(Records records, Vocabulary& vocabulary) {
   recorder_.add(stretch);
   if (in_time) hand_out(stretch);
   return in_time;
-}
-
-void LiveMonitor::deal(Records& records) const {
-  auto next = static_cast<std::uint32_t>(records_ % deal_nodes_);
-  for (std::uint32_t& node : records.node) {
-    node = next;
-    next = next + 1 == deal_nodes_ ? 0 : next + 1;
-  }
 }
 
 void LiveMonitor::hand_out(const Stretch& stretch) {
@@ -144,27 +129,16 @@ Time LiveMonitor::decided() const {
   return std::max(replay_until_, ran_until_ > closed_ ? ran_until_ - every_ : ran_until_);
 }
 
-std::size_t LiveMonitor::names() const { return history().names.words.size() + history().names.nodes.size(); }
-
-bool LiveMonitor::bloated() const {
-  constexpr std::size_t least_growth = 100'000;
-  return names() > 2 * first_names_ + least_growth;
-}
-
 Progress LiveMonitor::progress() const {
   Progress progress{rules_.every.in_records(), every_, generation_, records_, closed_, decided(), {}};
   for (std::size_t index = 0; index < identities_.size(); ++index)
     progress.rules.push_back(
         {identities_[index], generations_[index], cohorts_.at(generations_[index]).origin(), {}});
-  const std::deque<std::string>& words = history().names.words;
-  for (const auto& [generation, cohort] : cohorts_) {
-    for (const auto& [key, state] : cohort.states()) {
-      const bool is_pair = key.a != key.b;
-      progress.rules[key.rule].conditions.push_back({is_pair ? words[key.a] : "", is_pair ? words[key.b] : "",
-                                                     state.firing(), state.holds(), state.since(),
-                                                     state.deadline()});
-    }
-  }
+  const Spelling spelling = [this](std::uint32_t word) -> std::string_view {
+    return history().names.words[word];
+  };
+  for (const auto& [generation, cohort] : cohorts_)
+    save_conditions(cohort.states(), spelling, progress.rules);
   return progress;
 }
 

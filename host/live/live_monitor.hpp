@@ -38,7 +38,7 @@ class LiveMonitor {
   /// Since the state was new.
   [[nodiscard]] std::uint64_t records() const { return records_; }
   /// Whether a monitor that took over would be much smaller, since it forgets words and nodes that are gone.
-  [[nodiscard]] bool bloated() const;
+  [[nodiscard]] bool bloated() const { return recorder_.bloated(); }
 
   [[nodiscard]] Progress progress() const;
   [[nodiscard]] const History& history() const { return recorder_.history(); }
@@ -49,20 +49,18 @@ class LiveMonitor {
 
  private:
   void make_cohorts(const Progress& earlier, MonitorOptions options);
-  void deal(Records& records) const;
   void hand_out(const Stretch& stretch);
   void run_until(Time last);
   void run_cohorts(Time last);
   void trim();
   [[nodiscard]] Time decided() const;
-  [[nodiscard]] std::size_t names() const;
 
   const RuleSet& rules_;
   Time every_;
   std::uint32_t deal_nodes_;
+  Dealer dealer_;
   Monitor::AlertSink sink_;
   Recorder recorder_;
-  std::size_t first_names_ = 0;
 
   std::uint32_t generation_;
   std::vector<std::string> identities_;
@@ -75,8 +73,6 @@ class LiveMonitor {
   Time ran_until_ = long_ago;
   Time replay_until_ = long_ago;
   MonitorStats replay_stats_;
-  std::string dealt_name_;
-  Renaming dealt_;
 };
 
 /// Adds what `part` did, times `sign`, to `sum`.

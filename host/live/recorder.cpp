@@ -72,6 +72,22 @@ std::vector<FieldText> with_columns(const std::vector<FieldText>& cells, std::si
 
 }  // namespace
 
+Dealer::Dealer(std::uint32_t nodes, std::string prefix) : nodes_(nodes) {
+  names_.spelling = [this, prefix = std::move(prefix)](std::uint32_t node) -> std::string_view {
+    return name_ = prefix + std::to_string(node);
+  };
+}
+
+Renaming& Dealer::deal(Records& records, std::uint64_t earlier, Renaming& own) {
+  if (nodes_ == 0) return own;
+  auto next = static_cast<std::uint32_t>(earlier % nodes_);
+  for (std::uint32_t& node : records.node) {
+    node = next;
+    next = next + 1 == nodes_ ? 0 : next + 1;
+  }
+  return names_;
+}
+
 Recorder::Recorder(const Schema& schema, const History& earlier)
     : serial_(fresh_number()), every_word_(schema.every_word) {
   history_.edition = serial_;
@@ -81,6 +97,7 @@ Recorder::Recorder(const Schema& schema, const History& earlier)
   names.numbers = schema.numbers;
   for (const RecordTest& test : schema.tests) names.tests.push_back(identity_of(test));
   take_over(earlier);
+  first_names_ = name_count();
 }
 
 void Recorder::take_over(const History& earlier) {
@@ -143,6 +160,11 @@ void Recorder::add(Stretch stretch) {
 bool Recorder::overgrown() const {
   constexpr std::uint64_t least_growth = 1 << 14;
   return weight_ > kept_weight_ + kept_weight_ / 2 + least_growth;
+}
+
+bool Recorder::bloated() const {
+  constexpr std::size_t least_growth = 100'000;
+  return name_count() > 2 * first_names_ + least_growth;
 }
 
 void Recorder::keep_only(const std::vector<std::uint8_t>& needed) {

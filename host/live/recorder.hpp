@@ -22,6 +22,23 @@ struct Vocabulary {
   Renaming words;
 };
 
+/// Deals records round-robin to nodes, which are named by a prefix and their number.
+class Dealer {
+ public:
+  Dealer(std::uint32_t nodes, std::string prefix);
+  Dealer(const Dealer&) = delete;
+  Dealer& operator=(const Dealer&) = delete;
+
+  /// `earlier` records came before these. Returns what their nodes now stand for, which with no nodes to deal
+  /// to is `own`.
+  Renaming& deal(Records& records, std::uint64_t earlier, Renaming& own);
+
+ private:
+  std::uint32_t nodes_;
+  std::string name_;
+  Renaming names_;
+};
+
 /// Keeps a History under the names of one Schema.
 class Recorder {
  public:
@@ -41,8 +58,11 @@ class Recorder {
   [[nodiscard]] bool overgrown() const;
   /// `needed` has a flag for each record, in order.
   void keep_only(const std::vector<std::uint8_t>& needed);
+  /// Whether a recorder that took over would be much smaller, since it forgets words and nodes that are gone.
+  [[nodiscard]] bool bloated() const;
 
  private:
+  [[nodiscard]] std::size_t name_count() const { return word_ids_.size() + node_ids_.size(); }
   void take_over(const History& earlier);
   std::vector<std::uint32_t>& known_ids(Renaming& renaming) const;
 
@@ -53,6 +73,7 @@ class Recorder {
   WordTable word_ids_;
   std::uint64_t weight_ = 0;  ///< roughly its memory, in records
   std::uint64_t kept_weight_ = 0;
+  std::size_t first_names_ = 0;
 };
 
 }  // namespace cbmon

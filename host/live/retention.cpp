@@ -35,21 +35,25 @@ std::vector<Candidate> records_between(const History& history, Time from, Time u
 
 }  // namespace
 
+Time reach_of(const RuleSet& rules) {
+  Time reach = 0;
+  for (const Rule& rule : rules.rules) {
+    if (!rule.window.in_records())
+      reach = std::max(reach, after(rule.window.length, rule.unless_before ? rule.unless_before->window : 0));
+  }
+  return reach;
+}
+
 std::vector<std::uint8_t> records_needed(const History& history, const RuleSet& rules,
                                          const std::vector<std::uint32_t>& generations, Time at) {
-  Time reach = 0;
   std::set<std::tuple<std::int64_t, std::optional<std::uint32_t>, std::uint32_t>> record_windows;
   for (std::size_t index = 0; index < rules.rules.size(); ++index) {
     const Rule& rule = rules.rules[index];
-    if (rule.window.in_records()) {
-      record_windows.emplace(rule.window.length, rule.where, generations[index]);
-    } else {
-      reach = std::max(reach, after(rule.window.length, rule.unless_before ? rule.unless_before->window : 0));
-    }
+    if (rule.window.in_records()) record_windows.emplace(rule.window.length, rule.where, generations[index]);
   }
 
   std::vector<std::uint8_t> needed;
-  const Time from = before(at, reach);
+  const Time from = before(at, reach_of(rules));
   for (const Stretch& stretch : history.stretches) {
     const std::size_t start = needed.size();
     needed.resize(start + stretch.records->size());

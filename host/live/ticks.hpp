@@ -32,4 +32,9 @@ constexpr Time tick_at_or_before(Time time, Time every) {
 /// The tick that first sees a record of this time.
 constexpr Time tick_of(Time time, Time every) { return after(tick_at_or_before(time, every), every); }
 
+/// The first tick that is not before `time`.
+constexpr Time tick_from(Time time, Time every) {
+  return time == never || time == long_ago ? time : tick_of(time - 1, every);
+}
+
 }  // namespace cbmon
