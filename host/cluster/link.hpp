@@ -18,7 +18,8 @@ struct LinkOptions {
   std::uint32_t incarnation = 1;
   /// The largest message, in bytes; at least `least_payload`.
   std::size_t max_payload = 1 << 20;
-  /// The first wait for an answer. Each later one is twice as long, up to a quarter of `silent_after`.
+  /// The first wait for an answer. Each later one is twice as long: up to a quarter of `takeover_after` for
+  /// a site that does not respond, and of `silent_after` for one that says it is waiting for input.
   Time repeat_after = 100 * millisecond;
   /// How long a peer must be unheard before another process may take its place. It must be well above the
   /// network's delay. A site stays twice as long after the end, in case its last answer was lost.
@@ -64,7 +65,7 @@ struct Flow {
 struct LinkCounters {
   Flow sent;
   Flow received;
-  std::uint64_t malformed = 0;  ///< dropped, and not in `received`
+  std::uint64_t malformed = 0;  ///< and dropped
   std::uint64_t refused = 0;    ///< messages of refused peers
   std::uint64_t epochs = 0;
 };
