@@ -39,8 +39,10 @@ void Backlog::hold(HeldPane pane, std::uint64_t bytes) {
 
 void Backlog::note_listing(const Panes& panes, std::size_t pane, std::int64_t records) {
   const bool summed = panes.listed[pane] == Panes::summed;
-  if (!summed) {
-    listings_.push_back({panes.listed[pane], panes.bytes[pane]});
+  after_sum_ = after_sum_ || summed;
+  if (!summed && panes.listed[pane] != 0) {
+    listings_.push_back({panes.listed[pane], panes.bytes[pane],
+                         panes.encoded.empty() ? Payload() : panes.encoded[pane].payload});
     listed_records_ += panes.listed[pane];
     listed_bytes_ += panes.bytes[pane];
   }
@@ -53,7 +55,10 @@ void Backlog::note_listing(const Panes& panes, std::size_t pane, std::int64_t re
 }
 
 CatchUp Backlog::surrender(std::uint32_t node) && {
-  CatchUp catch_up{node, 0, {}, listed_bytes_};
+  CatchUp catch_up{node, 0, {}, {}, after_sum_};
+  for (const Listing& listing : listings_)
+    catch_up.listings.insert(catch_up.listings.end(), listing.payload.begin(), listing.payload.end());
+  catch_up.listings.resize(listed_bytes_);
   for (Held& held : panes_) catch_up.panes.push_back(std::move(held.pane));
   return catch_up;
 }

@@ -14,7 +14,9 @@ class Backlog {
  public:
   explicit Backlog(const Terms& terms) : terms_(terms) {}
 
-  [[nodiscard]] std::uint64_t bytes() const { return pane_bytes_ + listed_bytes_; }
+  [[nodiscard]] std::uint64_t bytes() const {
+    return pane_bytes_ + (terms_.in_records ? listed_bytes_ + end_of_listings_bytes : 0);
+  }
 
   /// Drops the panes that have left a window in time, or sums up those of a window in records. The size
   /// never grows. `scratch` is left empty.
@@ -37,7 +39,9 @@ class Backlog {
   struct Listing {
     std::int64_t records = 0;
     std::uint64_t bytes = 0;
+    Payload payload;  ///< only at a site
   };
+  static constexpr std::uint64_t end_of_listings_bytes = 1;
 
   void merge(Accumulator& scratch);
 
@@ -48,6 +52,7 @@ class Backlog {
   std::deque<Listing> listings_;
   std::int64_t listed_records_ = 0;
   std::uint64_t listed_bytes_ = 0;
+  bool after_sum_ = false;
 };
 
 }  // namespace cbmon::auto_pairs

@@ -12,6 +12,7 @@ Coordinator::Coordinator(Run& run, const Terms& terms)
 void Coordinator::read(const Tick& tick, const Reports& reports, Orders& orders) {
   roster_.set_nodes(tick.nodes);
   backoff_.set_nodes(tick.nodes);
+  asked_ = 0;
   take(tick.at, reports);
   const std::size_t earlier_alerts = run_.changes.size();
   bool doubting = false;
@@ -29,9 +30,17 @@ void Coordinator::read(const Tick& tick, const Reports& reports, Orders& orders)
   if (reviewing) backoff_.note_review(roster_.withholding().size());
   if (!roster_.withholding().empty() && (doubting || reviewing)) instruct(doubting, reviewing, orders);
   if (reviewing && !backoff_.paused() && orders.recalled.empty()) release(orders);
+  awaited_ = asked_ != 0 ? orders.kept : std::vector<std::uint32_t>();
+  awaited_.insert(awaited_.end(), orders.recalled.begin(), orders.recalled.end());
 }
 
 void Coordinator::read(const Tick& tick, const Replies& replies) {
+  std::vector<std::uint32_t> answered;
+  for (const Reply& reply : replies.replies) answered.push_back(reply.node);
+  for (const CatchUp& catch_up : replies.catch_ups) answered.push_back(catch_up.node);
+  std::sort(answered.begin(), answered.end());
+  expect(answered == awaited_, "the answers are not those of the nodes that were asked");
+
   for (const auto& [node, counts] : replies.replies) {
     std::span<const std::uint32_t> rest = counts;
     for (CoordinatorView& view : views_) rest = view.learn(node, rest);
@@ -56,13 +65,15 @@ void Coordinator::take(Time at, const Reports& reports) {
   if (!reports.forwarded) return;
   rows_.add(*reports.forwarded);
 
-  for (const std::uint32_t pane_bytes : reports.forwarded->bytes) {
-    const std::uint64_t bytes = terms_.forward_bytes(pane_bytes);
+  const Panes& panes = *reports.forwarded;
+  for (std::size_t pane = 0; pane < panes.size(); ++pane) {
+    const std::uint64_t bytes = terms_.forward_bytes(panes.node[pane], panes.bytes[pane]);
     pool_ += allowance_for(bytes) - price_of(bytes);
   }
 }
 
 void Coordinator::take(Time at, const CatchUp& catch_up) {
+  expect(roster_.withholds(catch_up.node), "a catch-up from a node that forwards");
   pool_ += price_of(catch_up.remitted);
   roster_.remove(catch_up.node);
   backoff_.note_catch_up();
@@ -72,7 +83,8 @@ void Coordinator::take(Time at, const CatchUp& catch_up) {
     std::deque<HeldPane> sent = views_[view].close(catch_up.node);
     if (view == terms_.longest_view) panes = std::move(sent);
   }
-  if (terms_.in_records) {
+  // A node past the limit has no row. It can have begun only at the first tick, and so holds all its panes.
+  if (terms_.in_records && catch_up.node < terms_.node_limit) {
     for (const HeldPane& pane : catch_up.panes) rows_.add(catch_up.node, pane.counts);
     panes.push_back({at, rows_.of(catch_up.node)});
   } else {
@@ -114,10 +126,9 @@ bool Coordinator::relax(std::vector<WatchChanges>& changes) {
 
 /// Sends the changes to as many nodes as the pool can pay for, and recalls the others.
 void Coordinator::pay_for_changes(Orders& orders) {
-  std::size_t asked = 0;
   for (std::size_t view = 0; view < views_.size(); ++view)
-    asked += views_[view].change_list(orders.changes[view]);
-  const Credit price = price_of(bare_message_bytes + size_of(orders.changes)) + reply_grant(asked);
+    asked_ += views_[view].change_list(orders.changes[view]);
+  const Credit price = price_of(bare_message_bytes + size_of(orders.changes)) + reply_grant(asked_);
   const std::vector<std::uint32_t>& nodes = roster_.withholding();
   const std::int64_t kept = backoff_.paused() ? 0 : std::min(std::ssize(nodes), pool_ / price);
   orders.kept.assign(nodes.begin(), nodes.begin() + kept);

@@ -13,7 +13,7 @@ namespace cbmon::auto_pairs {
 
 /// The coordinator's half of `auto` for one feed, with its side of the ledger: a pool of credit, filled by
 /// forwarded panes and remittances, that pays for all orders. The recall of each withholding node is paid
-/// in advance.
+/// in advance. It throws MalformedMessage for messages that do not fit its state.
 class Coordinator {
  public:
   Coordinator(Run& run, const Terms& terms);
@@ -22,6 +22,9 @@ class Coordinator {
   void read(const Tick& tick, const Reports& reports, Orders& orders);
   /// Reads the answers to those, and decides the rest.
   void read(const Tick& tick, const Replies& replies);
+
+  /// How many counts the last orders ask of each node that is kept.
+  [[nodiscard]] std::size_t asked() const { return asked_; }
 
   [[nodiscard]] Time next_event() const;
 
@@ -44,6 +47,8 @@ class Coordinator {
   Roster roster_;
   Backoff backoff_;
   WindowRows rows_;
+  std::size_t asked_ = 0;
+  std::vector<std::uint32_t> awaited_;  ///< the nodes that owe an answer, ascending
   Credit pool_ = 0;
   std::uint64_t list_bytes_ = 0;  ///< when the lists were last described
   std::size_t waste_ = 0;  ///< about how many bytes a node has spent on conditions that need not be exact

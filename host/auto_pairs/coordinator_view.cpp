@@ -28,13 +28,24 @@ void CoordinatorView::read(Time at, std::uint32_t node, std::span<const Count> c
 
 void CoordinatorView::decide(const Tick& tick, const std::shared_ptr<const Panes>& forwarded) {
   doubts_.clear();
+  const bool first_tick = std::exchange(first_tick_, false);
   if (withheld_.accounts().empty()) return central_.advance(tick, forwarded);
   central_.count(tick, forwarded);
+  // Nodes that began by themselves have the initial list, though alerts may go on from an earlier run.
+  if (first_tick) doubt_unlisted_alerts();
   check_listed(tick);
   check_implicit();
   told_ = adjusted_ = false;
   std::sort(doubts_.begin(), doubts_.end());
   doubts_.erase(std::unique(doubts_.begin(), doubts_.end()), doubts_.end());
+}
+
+/// The implicit gauge speaks only for a condition that is idle.
+void CoordinatorView::doubt_unlisted_alerts() {
+  for (std::uint32_t condition = 0; condition < view_.conditions.size(); ++condition) {
+    if (!list().is_listed(condition) && !central_.alerts().state(condition).idle())
+      doubts_.push_back(condition);
+  }
 }
 
 void CoordinatorView::check_listed(const Tick& tick) {
@@ -89,6 +100,9 @@ void CoordinatorView::check(std::uint32_t condition) {
 void CoordinatorView::decide_exact(std::uint32_t condition, const Tick& tick) {
   const PairCondition& counters = view_.conditions[condition];
   const PairTable pooled = withheld_.pooled(counters, central_.tally().table(counters));
+  expect(std::min({pooled.a, pooled.b, pooled.both}) >= 0 &&
+             std::max({pooled.a, pooled.b, pooled.both}) <= pooled.records,
+         "counts that no records can have");
   require_window_fits(pooled.records);
   central_.decide(condition, tick, {pooled, 0, {}});
 }
@@ -121,10 +135,7 @@ void CoordinatorView::decide_polled(const Tick& tick) {
 void CoordinatorView::start_list() {
   withheld_.reset_list();
   doubts_.clear();
-  for (std::uint32_t condition = 0; condition < view_.conditions.size(); ++condition) {
-    if (!list().is_listed(condition) && !central_.alerts().state(condition).idle())
-      doubts_.push_back(condition);
-  }
+  doubt_unlisted_alerts();
   // Whatever the implicit gauge does not certify is near doubt, and so is listed too.
   withheld_.change_list(planner_.poll(doubts_));
 }

@@ -51,6 +51,7 @@ class CoordinatorView {
 
  private:
   void adjust(std::span<const Count> counts, std::int32_t sign);
+  void doubt_unlisted_alerts();
   void check_listed(const Tick& tick);
   void check_implicit();
   void check(std::uint32_t condition);
@@ -65,6 +66,7 @@ class CoordinatorView {
   Planner planner_;
   std::map<Time, std::vector<Count>> late_;  ///< known counts that came in catch-ups, by when they leave
 
+  bool first_tick_ = true;
   bool told_ = false;      ///< whether `withheld_` has changed since the last decision
   bool adjusted_ = false;  ///< the same for the known counts, other than by forwarded panes
   std::vector<std::uint32_t> raised_;

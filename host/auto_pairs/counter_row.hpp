@@ -28,7 +28,10 @@ class CounterRow {
   }
 
   void add(std::span<const Count> counts, std::int32_t sign = 1) {
-    for (const auto& [counter, change] : counts) counts_[counter] += sign * change;
+    for (const auto& [counter, change] : counts) {
+      const bool overflows = __builtin_add_overflow(counts_[counter], sign * change, &counts_[counter]);
+      expect(!overflows, "a count is out of range");
+    }
   }
 
   [[nodiscard]] std::vector<Count> nonzero() const {

@@ -32,6 +32,9 @@ struct Watch {
   return looks_upward(rule.comparison) && rule.threshold.value > 0;
 }
 
+/// Above every code of a ratio that a table can give.
+inline constexpr std::uint32_t ratio_codes = 1 << 10;
+
 /// The code of the cone that comes closest to the threshold near `table`.
 [[nodiscard]] std::uint32_t ratio_code(const Rule& rule, bool holding, const PairTable& table);
 

@@ -35,13 +35,21 @@ struct CatchUp {
   std::vector<HeldPane> panes;
   /// With a window in records: the panes that `forward` would have sent as lists of records and that are
   /// still in the window. They follow unchanged, so that the coordinator can expire them by itself.
-  std::uint64_t listed_bytes = 0;
+  /// In one process, where nothing reads them, only their size is right.
+  Payload listings;
+  bool after_sum = false;  ///< whether `forward` would have sent a sum before them
 };
 
 struct Reports {
   std::shared_ptr<const Panes> forwarded;  ///< may be null
   std::vector<Report> reports;
   std::vector<CatchUp> catch_ups;
+
+  void clear() {
+    forwarded = nullptr;
+    reports.clear();
+    catch_ups.clear();
+  }
 };
 
 /// Tells a forwarding node to withhold.

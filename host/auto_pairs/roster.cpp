@@ -48,7 +48,7 @@ void Roster::note_reports(const Reports& reports) {
   entries_ += panes.counts.size();
   for (std::size_t pane = 0; pane < panes.size(); ++pane) {
     const std::uint32_t node = panes.node[pane];
-    const auto bytes = static_cast<double>(terms_.forward_bytes(panes.bytes[pane]));
+    const auto bytes = static_cast<double>(terms_.forward_bytes(node, panes.bytes[pane]));
     forwarded_[node] += bytes;
     all_forwarded_ += bytes;
   }

@@ -6,11 +6,8 @@
 namespace cbmon::auto_pairs {
 namespace {
 
-/// Keeps every bound, and the difference of any two, within 31 bits.
-constexpr std::int64_t max_withheld_records = 1 << 26;
-
 constexpr std::uint64_t max_varint_bytes = 10;
-static_assert(least_cushion >= max_varint_bytes, "the cushion pays for naming a remittance");
+static_assert(least_cushion > max_varint_bytes, "the cushion pays for a remittance and the end of listings");
 
 }  // namespace
 
@@ -26,8 +23,8 @@ Site::Outcome Site::advance(Time at, Pane pane, bool announce, Accumulator& scra
                             Work& work) {
   backlog_.shrink(at, scratch);
   const auto counts = pane.panes != nullptr ? pane.panes->counts_of(pane.index) : std::span<const Count>();
-  std::int64_t records = views_[terms_.longest_view].own()[records_counter];
-  if (!counts.empty() && counts.front().counter == records_counter) records += counts.front().change;
+  const std::int64_t records =
+      std::int64_t{views_[terms_.longest_view].own()[records_counter]} + change_of_records(counts);
   if (records > max_withheld_records) return Outcome::broke;
 
   report.node = node_;
@@ -43,9 +40,9 @@ Site::Outcome Site::advance(Time at, Pane pane, bool announce, Accumulator& scra
   }
 
   const std::uint32_t pane_bytes = pane.panes != nullptr ? pane.panes->bytes[pane.index] : 0;
-  Credit gain = pane.panes != nullptr ? allowance_for(terms_.forward_bytes(pane_bytes)) : 0;
+  Credit gain = pane.panes != nullptr ? allowance_for(terms_.forward_bytes(node_, pane_bytes)) : 0;
   // A header that other rules share is paid for whenever `forward` would send one.
-  const bool pays_header = terms_.owns_headers || pane.panes == nullptr;
+  const bool pays_header = terms_.owns_header(node_) || pane.panes == nullptr;
   if (speaks) gain -= price_of((pays_header ? header_bytes : 0) + section_tag_bytes + size_of(report));
   const std::uint64_t held_bytes = held.counts.empty() ? 0 : size_of(held, terms_);
   const bool noted = terms_.in_records && pane.panes != nullptr;

@@ -98,9 +98,11 @@ void Sites::obey(const Orders& orders, Replies& replies) {
   if (orders.released.empty()) return;
   for (std::size_t view = 0; withholding_ == 0 && view < lists_.size(); ++view) {
     lists_[view].reset();
+    expect(lists_[view].can_apply(orders.lists[view]), "a list that the rules cannot have");
     lists_[view].apply(orders.lists[view]);
   }
   for (const auto& [node, cushion] : orders.released) {
+    expect(node < terms_.node_limit && !withholds(node), "a release of a node that cannot withhold");
     start(node, starting_credit(cushion), cushion);
     woken_.push_back(node);
   }
@@ -109,6 +111,7 @@ void Sites::obey(const Orders& orders, Replies& replies) {
 void Sites::follow(const Orders& orders, Replies& replies) {
   std::vector<std::vector<std::uint32_t>> asked;
   for (std::size_t view = 0; view < lists_.size(); ++view) {
+    expect(lists_[view].can_apply(orders.changes[view]), "changes that do not fit the list");
     const std::vector<FormerWatch> changed = lists_[view].before(orders.changes[view]);
     asked.push_back(lists_[view].apply(orders.changes[view]));
     for (const std::uint32_t node : orders.kept) {
@@ -140,9 +143,19 @@ void Sites::stop(std::uint32_t node) {
 }
 
 CatchUp Sites::catch_up(std::uint32_t node) {
+  expect(withholds(node), "a recall of a node that forwards");
   CatchUp message = std::move(*sites_[node]).catch_up();
   stop(node);
   return message;
+}
+
+std::vector<std::uint32_t> Sites::withholding_except(std::vector<std::uint32_t> nodes) const {
+  std::sort(nodes.begin(), nodes.end());
+  std::vector<std::uint32_t> others;
+  for (std::uint32_t node = 0; node < sites_.size(); ++node) {
+    if (withholds(node) && !std::binary_search(nodes.begin(), nodes.end(), node)) others.push_back(node);
+  }
+  return others;
 }
 
 Time Sites::next_event() const {

@@ -17,9 +17,15 @@ class Sites {
 
   /// Takes what `forward` would send at a tick, which may be null.
   void observe(Time at, const std::shared_ptr<const Panes>& panes, Reports& reports);
+  /// Throws MalformedMessage for orders that do not fit its state.
   void obey(const Orders& orders, Replies& replies);
 
+  /// The nodes that withhold, but for these.
+  [[nodiscard]] std::vector<std::uint32_t> withholding_except(std::vector<std::uint32_t> nodes) const;
+
   [[nodiscard]] Time next_event() const;
+  /// Whether a node has something to test at the next tick that is run, whichever that is.
+  [[nodiscard]] bool restless() const { return terms_.in_records && !woken_.empty(); }
 
  private:
   [[nodiscard]] bool withholds(std::uint32_t node) const { return node < sites_.size() && sites_[node]; }

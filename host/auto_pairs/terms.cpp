@@ -12,10 +12,11 @@ constexpr std::size_t max_always_listed = 256;
 
 }  // namespace
 
-Terms::Terms(const PairFeed& pair_feed, Extent every, bool alone)
+Terms::Terms(const PairFeed& pair_feed, Extent every, bool only_feed, const SiteMap* site_map)
     : feed(pair_feed),
       tick_length(every.length),
-      owns_headers(alone),
+      alone(only_feed),
+      sites(site_map),
       in_records(feed.record_window().has_value()),
       node_limit(
           static_cast<std::uint32_t>(max_counters_of_all_nodes / feed.index.counters() / feed.views.size())) {
@@ -26,9 +27,17 @@ Terms::Terms(const PairFeed& pair_feed, Extent every, bool alone)
 }
 
 std::uint64_t Terms::pane_number(Time at) const {
-  if (in_records) return 1;
-  const std::int64_t ticks = feed.views[longest_view].window.length / tick_length;
+  const auto ticks = static_cast<std::int64_t>(pane_numbers());
   return 1 + (at / tick_length % ticks + ticks) % ticks;
+}
+
+std::uint64_t Terms::pane_numbers() const {
+  return in_records ? 1 : feed.views[longest_view].window.length / tick_length;
+}
+
+Time Terms::pane_time(std::uint64_t number, Time now) const {
+  const std::uint64_t ticks_ago = (pane_number(now) + pane_numbers() - number) % pane_numbers();
+  return now - static_cast<Time>(ticks_ago) * tick_length;
 }
 
 bool can_withhold(const PairFeed& feed) {

@@ -9,6 +9,7 @@
 
 #include "host/pairs/plan.hpp"
 #include "host/pairs/readers.hpp"
+#include "host/wire/site_map.hpp"
 #include "host/wire/traffic.hpp"
 
 namespace cbmon::auto_pairs {
@@ -30,16 +31,27 @@ inline constexpr std::uint64_t least_cushion = header_bytes;
 /// What a node is given with the order to withhold.
 constexpr Credit starting_credit(std::uint64_t cushion) { return price_of(catch_up_bytes + cushion); }
 
-struct Terms {
-  /// `feed` must outlive the terms.
-  Terms(const PairFeed& pair_feed, Extent every, bool alone);
+/// Keeps every bound, and the difference of any two, within 31 bits.
+inline constexpr std::int64_t max_withheld_records = 1 << 26;
 
-  /// The part of a forwarded pane's message that counts as this feed's.
-  [[nodiscard]] std::uint64_t forward_bytes(std::uint32_t pane_bytes) const {
-    return pane_bytes + section_tag_bytes + (owns_headers ? header_bytes : 0);
+struct Terms {
+  /// `feed` and `site_map` must outlive the terms. The map is null in one process.
+  Terms(const PairFeed& pair_feed, Extent every, bool only_feed, const SiteMap* site_map);
+
+  /// Whether no other rules or nodes share a node's messages. If they do, silence may not save a header.
+  [[nodiscard]] bool owns_header(std::uint32_t node) const {
+    return alone && (sites == nullptr || sites->nodes_at(sites->place_of(node).site).size() == 1);
   }
-  /// Names the tick of a pane among those of the longest window, from 1.
+  /// The part of a forwarded pane's message that counts as this feed's.
+  [[nodiscard]] std::uint64_t forward_bytes(std::uint32_t node, std::uint32_t pane_bytes) const {
+    return pane_bytes + section_tag_bytes + (owns_header(node) ? header_bytes : 0);
+  }
+
+  /// Names the tick of a pane among those of the longest window, from 1 to `pane_numbers()`.
   [[nodiscard]] std::uint64_t pane_number(Time at) const;
+  [[nodiscard]] std::uint64_t pane_numbers() const;
+  /// The latest tick up to `now` that has this number.
+  [[nodiscard]] Time pane_time(std::uint64_t number, Time now) const;
 
   /// About how many conditions of a view read so many changed counters.
   [[nodiscard]] std::size_t likely_readers(const PairView& view, std::size_t changes) const {
@@ -48,11 +60,12 @@ struct Terms {
 
   const PairFeed& feed;
   Time tick_length;
-  /// Whether no other rules share the messages. If they do, silence may not save a header.
-  bool owns_headers;
+  bool alone;  ///< whether the feed has all the rules
+  const SiteMap* sites;
   bool in_records;
   std::size_t longest_view = 0;
-  /// Only nodes below this withhold, since that takes a row of all counters at each end.
+  /// Only nodes below this withhold, since that takes a row of all counters at each end. At the first tick a
+  /// site goes by its own numbers.
   std::uint32_t node_limit;
   std::vector<Readers> readers;  ///< of each view
 };

@@ -27,6 +27,15 @@ void WatchList::reset() {
   install(std::move(listed));
 }
 
+bool WatchList::can_apply(const WatchChanges& changes) const {
+  return std::all_of(changes.begin(), changes.end(), [&](const WatchChange& change) {
+    if (!is_slot(change.slot)) return false;
+    const Rule& rule = *view_->rule_of(condition_at(change.slot)).rule;
+    if (change.watch.kind == Watch::Kind::implicit) return has_implicit_watch(rule);
+    return change.watch.kind == Watch::Kind::exact || Gauge::make(rule, change.watch).has_value();
+  });
+}
+
 std::vector<FormerWatch> WatchList::before(const WatchChanges& changes) const {
   std::vector<FormerWatch> former;
   former.reserve(changes.size());

@@ -40,6 +40,8 @@ class WatchList {
   /// Every condition begins implicit if its rule allows, and otherwise exact.
   WatchList(const PairView& view, std::uint32_t counters);
 
+  /// Whether a message's changes name conditions of this list, with watches that their rules can have.
+  [[nodiscard]] bool can_apply(const WatchChanges& changes) const;
   /// The conditions that these changes name, and how they are watched now.
   [[nodiscard]] std::vector<FormerWatch> before(const WatchChanges& changes) const;
   /// Returns the counters that have become exact, ascending.
@@ -72,6 +74,10 @@ class WatchList {
 
   [[nodiscard]] std::uint32_t slot_of(std::uint32_t condition) const {
     return is_listed(condition) ? place_[condition] : static_cast<std::uint32_t>(listed_.size()) + condition;
+  }
+  /// Whether it is the `slot_of` some condition.
+  [[nodiscard]] bool is_slot(std::uint32_t slot) const {
+    return slot < listed_.size() || (condition_at(slot) < place_.size() && !is_listed(condition_at(slot)));
   }
   [[nodiscard]] std::uint32_t condition_at(std::uint32_t slot) const {
     return slot < listed_.size() ? listed_[slot].condition

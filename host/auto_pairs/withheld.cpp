@@ -1,8 +1,19 @@
 #include "host/auto_pairs/withheld.hpp"
 
+#include <cstdlib>
 #include <utility>
 
 namespace cbmon::auto_pairs {
+namespace {
+
+/// A count or a bound that a message has changed.
+std::int32_t changed_by(std::int32_t value, std::int32_t change) {
+  const std::int64_t sum = std::int64_t{value} + change;
+  expect(std::abs(sum) < 1 << 30, "a count or a bound is out of range");
+  return static_cast<std::int32_t>(sum);
+}
+
+}  // namespace
 
 Withheld::Withheld(const PairView& view, std::uint32_t counters)
     : view_(view),
@@ -54,8 +65,10 @@ void Withheld::read(Time at, std::uint32_t node, std::span<const Count> changes,
       if (rises.counts.empty()) rises.counts.reserve(changes.size());
       rises.counts.push_back({exact[slot], change});
     } else {
-      const std::uint32_t condition = list_.condition_at(slot - static_cast<std::uint32_t>(exact.size()));
-      set_bound(account, condition, account.bound(condition) + change);
+      const std::uint32_t place = slot - static_cast<std::uint32_t>(exact.size());
+      expect(list_.is_slot(place), "a report on no condition");
+      const std::uint32_t condition = list_.condition_at(place);
+      set_bound(account, condition, changed_by(account.bound(condition), change));
       if (change > 0 && !list_.is_listed(condition)) raised.push_back(condition);
     }
   }
@@ -88,7 +101,7 @@ std::vector<std::uint32_t> Withheld::change_list(const WatchChanges& changes) {
 }
 
 void Withheld::add(Account& account, std::uint32_t counter, std::int32_t change) {
-  account.told[counter] += change;
+  account.told[counter] = changed_by(account.told[counter], change);
   told_[counter] += change;
 }
 

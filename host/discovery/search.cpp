@@ -60,6 +60,7 @@ void PairSearch::enrol() {
     const auto id_of = [&](std::uint32_t own) { return listed_at_.empty() ? own : id_at(listed_at_[own]); };
     for (auto& [pair, watch] : watched_) {
       if (!watch.state.idle()) visit({index_, id_of(pair.first), id_of(pair.second)}, watch.state);
+      next_deadline_ = std::min(next_deadline_, watch.state.deadline());  // the end of a replay starts timers
     }
   });
   if (!run_.alerts.replaying()) return;

@@ -37,7 +37,9 @@ EngineCore::EngineCore(const RuleSet& rules, const MonitorOptions& options, Role
   run_.spelling = options.spelling;
   run_.warm_up_until = options.warm_up_until;
   run_.measure_forward = options.measure_forward && run_.has_nodes();
-  if (run_.has_nodes()) run_.backend = choose_backend(run_.rules, options);
+  // A coordinator has no bank that could make `automatic` worth a GPU.
+  if (run_.has_nodes() || options.backend != Backend::automatic)
+    run_.backend = choose_backend(run_.rules, options);
 }
 
 void EngineCore::begin(const Tick& tick) {

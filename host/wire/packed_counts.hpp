@@ -86,4 +86,7 @@ void put_packed_counts(Out& out, std::span<const Count> counts, Signs signs) {
   bits.finish();
 }
 
+/// Appends them. The counters must be below `limit`.
+void get_packed_counts(ByteReader& in, std::uint32_t limit, Signs signs, std::vector<Count>& counts);
+
 }  // namespace cbmon

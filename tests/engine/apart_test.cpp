@@ -19,7 +19,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-constexpr std::array forwarding_protocols{Protocol::forward};
+constexpr std::array forwarding_protocols{Protocol::forward, Protocol::automatic};
 
 /// Calls `check(seed, rules, records)` for the random scenarios whose ticks are in time.
 template <class Check>

@@ -7,7 +7,7 @@
 #include "host/core/error.hpp"
 #include "host/discovery/groups.hpp"
 #include "host/discovery/search.hpp"
-#include "tests/support/outcome.hpp"
+#include "tests/support/apart.hpp"
 #include "tests/support/pair_reference.hpp"
 #include "tests/support/pair_streams.hpp"
 
@@ -47,6 +47,10 @@ void expect_brute_force_alerts(Widen widen) {
       ASSERT_EQ(outcome.alerts, expected) << "seed " << seed << " on " << name_of(backend);
       ASSERT_EQ(outcome.stats.backend, backend);
     }
+    if (rules.every.in_records()) continue;
+    const Outcome apart = run_apart(rules, records, {}, {1 + seed % 4, seed % 3 == 0 ? 20U : 0U});
+    ASSERT_EQ(apart.alerts, expected) << "apart, seed " << seed;
+    ASSERT_EQ(apart.stats.bytes, apart.stats.forward_bytes);
   }
   EXPECT_GT(alerts, 2000U);
 }
@@ -64,6 +68,31 @@ TEST(Discovery, ALongListGivesTheAlertsOfBruteForce) {
       rules.schema.keywords.push_back(fmt::format("k{}x{}", unused % 8, unused));
     for (Rule& rule : rules.rules) rule.subject = all_of(rules.schema.keywords);
   });
+}
+
+TEST(Discovery, SitesSpellWordsOutAndAlertsOutliveTheCoordinatorsIds) {
+  RuleSet rules = rule_set(0, one_second);
+  rules.schema.every_word = true;
+  rules.rules.push_back(all_pairs_rule(0, Comparison::greater, 50, seconds(4)));
+  rules.rules[0].subject = PairSet{PairSet::Kind::all_words, {}, {}};
+  rules.rules[0].min_together = 3;
+  rules.rules[0].keep_firing_for = 10 * second;
+  // More words than a site has codes for. Now and then two keep occurring together.
+  Records records;
+  for (std::uint32_t record = 0; record < 300'000; ++record) {
+    const std::uint32_t topic = 1'000'000 + record / 10'000 * 2;
+    add_record(records, record * second / 2000, record % 2,
+               record % 501 == 0 ? std::vector{topic, topic + 1} : std::vector{record});
+  }
+  std::map<std::uint32_t, std::string> words;
+  MonitorOptions options;
+  options.spelling = [&](std::uint32_t word) -> std::string_view {
+    return words[word] = fmt::format("w{}", word);
+  };
+  const std::vector<std::string> expected = run_monitor(rules, records, options).alerts;
+  ASSERT_GT(expected.size(), 50U);
+  EXPECT_EQ(run_apart(rules, records, options, {2}).alerts, expected);
+  EXPECT_EQ(run_apart(rules, records, options, {2, 7}).alerts, expected);
 }
 
 TEST(Discovery, AnotherRulesPhraseIsNoWord) {

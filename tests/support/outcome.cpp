@@ -21,7 +21,8 @@ std::string line_of(const Alert& alert) {
 
 Outcome run_monitor(const RuleSet& rules, const Records& records, MonitorOptions options) {
   Outcome outcome;
-  options.spelling = [&](std::uint32_t word) -> std::string_view { return rules.schema.keywords.at(word); };
+  if (!options.spelling)
+    options.spelling = [&](std::uint32_t word) -> std::string_view { return rules.schema.keywords.at(word); };
   Monitor monitor(rules, options, [&](const Alert& alert) { outcome.alerts.push_back(line_of(alert)); });
   Records piece;
   for (std::size_t first = 0; first < records.size(); first += piece.size()) {
