@@ -100,6 +100,7 @@ void CoordinatorPeer::Machine::receive(std::string_view name, ByteSpan message) 
 }
 
 void CoordinatorPeer::Machine::take_new_process(std::size_t site) {
+  roll.note_process(site);
   if (phase == Phase::joining) muster_->call_again(site);
   if (phase == Phase::running) start_epoch();
   if (phase == Phase::parting) call_finish(site);
@@ -123,7 +124,7 @@ void CoordinatorPeer::Machine::take_joined(std::size_t site, ByteSpan body) {
   if (!first) return;
   if (*first == never) return end_run();
   for (std::size_t each = 0; each < roll.links().size(); ++each)
-    roll.note_joined(each, muster_->answer_of(each), decisions.last_tick);
+    roll.note_joined(each, muster_->answer_of(each), std::max(*first, decisions.last_tick));
   phase = Phase::running;
   ++core.port.counters.epochs;
   lockstep_.emplace(core, decisions, roll.links(), *first);

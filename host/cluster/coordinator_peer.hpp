@@ -97,7 +97,8 @@ class CoordinatorPeer {
   /// Those that are not retired, by name.
   [[nodiscard]] std::vector<SiteStatus> sites(Time now) const;
   [[nodiscard]] const LinkCounters& counters() const;
-  /// With the traffic of replays. What only the sites know is there once it has finished.
+  /// With the traffic of replays. What only the sites know is there once it has finished, and but
+  /// for `records` it is of the last epoch alone.
   [[nodiscard]] MonitorStats stats() const;
 
  private:

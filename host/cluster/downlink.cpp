@@ -29,6 +29,7 @@ Downlink::Downlink(CoordinatorCore& core, std::string name)
       name_(std::move(name)),
       seat_(core.port.options.takeover_after),
       made_at_(core.now),
+      sequence_(core.highest_sequence),
       pinged_at_(core.now),
       usual_wait_(core.port.options.repeat_after),
       wait_(usual_wait_),
@@ -37,7 +38,7 @@ Downlink::Downlink(CoordinatorCore& core, std::string name)
 }
 
 void Downlink::call(Kind kind, Purpose purpose, Payload body) {
-  ++sequence_;
+  core_.highest_sequence = std::max(core_.highest_sequence, ++sequence_);
   kind_ = kind;
   body_ = std::move(body);
   awaited_ = true;

@@ -25,7 +25,8 @@ struct CoordinatorCore {
   TickCodec codec;
   Port port;
   Time now = 0;
-  Time due = long_ago;  ///< no link has anything to do before it
+  std::uint64_t highest_sequence = 0;  ///< where a new link starts, as its site may remember an earlier one
+  Time due = long_ago;                 ///< no link has anything to do before it
 };
 
 /// A coordinator's link to one site. It has one call at a time, and sees to it that the call is answered.
@@ -87,7 +88,7 @@ class Downlink {
   Refusal refusal_ = Refusal::none;
   std::pair<std::uint32_t, Refusal> last_noticed_;
 
-  std::uint64_t sequence_ = 0;
+  std::uint64_t sequence_;
   Kind kind_ = Kind::join;
   Payload body_;
   bool awaited_ = false;

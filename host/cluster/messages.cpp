@@ -192,7 +192,9 @@ RunCall TickCodec::decode_run(ByteSpan body, Time base) const {
 }
 
 Payload TickCodec::encode(const Report& report, Time base) const {
-  const std::uint64_t gap = report.next == never ? 0 : ticks_between(base, report.next);
+  constexpr std::uint64_t longest_gap = UINT64_MAX / 2;  // to be called early does no harm
+  const std::uint64_t gap =
+      report.next == never ? 0 : std::min(ticks_between(base, report.next), longest_gap);
   if (gap == 1 && !report.last && report.bytes.empty()) return {};
   ByteWriter out{numbers(2 * gap + (report.last ? 1 : 0))};
   if (report.last) put_tick(out, *report.last);

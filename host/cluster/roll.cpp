@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "host/core/error.hpp"
 #include "host/live/retention.hpp"
@@ -64,15 +65,19 @@ void Roll::turn_away(std::string_view name, const Part& part) {
   core_.send(site, {Kind::refusal, Purpose::control, part.from, 0}, encode(refusal));
 }
 
-void Roll::note_joined(std::size_t site, const Joined& joined, Time decided) {
+void Roll::note_process(std::size_t site) {
+  SavedSite& saved = saved_[numbered_[site]->name()];
+  if (!std::exchange(saved.joined, true)) saved.lineage = numbered_[site]->lineage();
+}
+
+void Roll::note_joined(std::size_t site, const Joined& joined, Time from) {
   const Downlink& link = *numbered_[site];
   SavedSite& saved = saved_[link.name()];
-  const bool lost_records = saved.joined && link.lineage() != 0 && link.lineage() != saved.lineage;
-  saved.joined = true;
-  saved.lineage = link.lineage();
-  if (!lost_records || decided == long_ago) return;
+  const bool lost_records =
+      std::exchange(saved.lineage, link.lineage()) != link.lineage() && link.lineage() != 0;
+  if (!lost_records) return;
 
-  const Time gap_end = joined.began == long_ago ? decided : joined.began;
+  const Time gap_end = joined.began == long_ago ? from : joined.began;
   const Time until = after(gap_end, std::max(reach_of(core_.rules), core_.rules.max_age.value_or(0)));
   saved.incomplete_until = std::max(saved.incomplete_until, until);
   core_.notice(

@@ -23,8 +23,11 @@ class Roll {
 
   /// Refuses a message whose sender has no link.
   void turn_away(std::string_view name, const Part& part);
-  /// Notes that a site is part of an epoch that goes on from `decided`, and whether it has lost records.
-  void note_joined(std::size_t site, const Joined& joined, Time decided);
+  /// Notes that a process has taken a site's seat.
+  void note_process(std::size_t site);
+  /// Notes that a site is part of an epoch that goes on from the tick `from`, and whether it has lost
+  /// records.
+  void note_joined(std::size_t site, const Joined& joined, Time from);
 
   [[nodiscard]] std::optional<std::size_t> number_of(std::string_view name) const;
   [[nodiscard]] const std::vector<Downlink*>& links() const { return numbered_; }

@@ -102,8 +102,8 @@ struct Announcements {
 /// What a coordinator knows of a site.
 struct SavedSite {
   bool retired = false;
-  bool joined = false;               ///< whether it has ever been part of an epoch
-  std::uint32_t lineage = 0;         ///< as in SiteOptions, when it last was
+  bool joined = false;               ///< whether a process has ever taken its seat
+  std::uint32_t lineage = 0;         ///< as in SiteOptions, of the last process that was part of an epoch
   Time incomplete_until = long_ago;  ///< as in SiteStatus
 };
 
