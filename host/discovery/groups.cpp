@@ -47,6 +47,16 @@ class DiscoveryGroup final : public Group {
     return next;
   }
 
+  void mark_words(std::vector<bool>& held) const override { sender_->mark_words(held); }
+
+  void forget_words() override {
+    if (stream_.keywords) return;
+    // The coordinator tells the nodes to spell their words out again.
+    sender_->restart_codes();
+    run_.traffic.add_section_for_all(0);
+    if (run_.measure_forward) run_.forward_traffic.add_section_for_all(0);
+  }
+
   void write(Outbox& out) override {
     if (sender_) sender_->write(out);
   }

@@ -74,6 +74,13 @@ const std::vector<RecordSender::Sent>& RecordSender::advance(const Tick& tick) {
   return sent_;
 }
 
+void RecordSender::mark_words(std::vector<bool>& held) const {
+  if (stream_.keywords || !window_) return;
+  window_->for_each_record([&](const Records& records, std::size_t record) {
+    for (const std::uint32_t word : records.words_of(record)) held[word] = true;
+  });
+}
+
 void RecordSender::write(Outbox& out) {
   for (const Sent& sent : sent_) out.for_node(Kind::records, sent.node).put_raw(sent.payload);
   sent_.clear();

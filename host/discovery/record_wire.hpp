@@ -48,6 +48,10 @@ class RecordSender {
   const std::vector<Sent>& advance(const Tick& tick);
   void write(Outbox& out);
 
+  /// As Group::mark_words.
+  void mark_words(std::vector<bool>& held) const;
+  void restart_codes() { codes_.restart(); }
+
  private:
   template <class Out>
   void put(Out& out, Time at, const Records& records, std::size_t slot);

@@ -1,5 +1,6 @@
 #include "host/engine/monitor.hpp"
 
+#include "host/discovery/window_words.hpp"
 #include "host/engine/core.hpp"
 #include "host/engine/keyword_watch.hpp"
 #include "host/engine/naive_meter.hpp"
@@ -19,6 +20,10 @@ class Monitor::Engine final : public Ticker::Listener {
         ticker_(rules.every, options.deal_nodes, *this),
         silence_(rules),
         keywords_(rules.schema.keywords.size()) {
+    if (rules.schema.every_word && options.spare_words) {
+      words_.emplace(rules, options.spelling, *options.spare_words);
+      run_.spelling = [this](std::uint32_t word) { return words_->word(word); };
+    }
     if (options.protocol == Protocol::naive) naive_.emplace(run_);
     if (saved) run_.alerts.restore(std::move(*saved));
     core_.start();
@@ -35,7 +40,8 @@ class Monitor::Engine final : public Ticker::Listener {
   void resume(Time last) { run_.alerts.resume(run_.rules, last); }
   [[nodiscard]] ConditionStates states() const { return run_.alerts.states(); }
 
-  void run(const Tick& tick) override {
+  void run(const Tick& given) override {
+    const Tick tick = words_ ? words_->rename(given) : given;
     core_.begin(tick);
     silence_.observe(tick);
     if (naive_) naive_->observe(tick);
@@ -43,6 +49,7 @@ class Monitor::Engine final : public Ticker::Listener {
     speakers_ += core_.observe(tick);
     while (core_.coordinate(tick)) core_.answer();
     if (!run_.changes.empty()) core_.emit(sink_);
+    if (words_ && words_->overgrown()) forget_words();
     if (after_tick_) {
       after_tick_({tick.at, run_.clock.last_lap_since(start), sent().bytes(), run_.forward_traffic.bytes(),
                    run_.work});
@@ -69,6 +76,15 @@ class Monitor::Engine final : public Ticker::Listener {
  private:
   [[nodiscard]] const Traffic& sent() const { return naive_ ? naive_->traffic() : run_.traffic; }
 
+  void forget_words() {
+    words_->forget(run_.now, core_.groups(), states());
+    for (const auto& group : core_.groups()) group->forget_words();
+    if (naive_) naive_->forget_words();
+    run_.forward_traffic.end_round();
+    run_.traffic.end_round();
+  }
+
+  std::optional<WindowWords> words_;
   EngineCore core_;
   Run& run_;
   AlertSink sink_;

@@ -13,6 +13,12 @@ bool NaiveMeter::is_seen(const Records& records, std::size_t record) const {
                      [&](const Rule& rule) { return !rule.where || records.passed(record, *rule.where); });
 }
 
+void NaiveMeter::forget_words() {
+  if (codes_) codes_->restart();
+  traffic_.add_section_for_all(0);
+  traffic_.end_round();
+}
+
 void NaiveMeter::observe(const Tick& tick) {
   const Schema& schema = rules_.schema;
   const Records& records = *tick.records;

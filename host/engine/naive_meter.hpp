@@ -16,6 +16,8 @@ class NaiveMeter {
   explicit NaiveMeter(const Run& run);
 
   void observe(const Tick& tick);
+  /// As Group::forget_words.
+  void forget_words();
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "host/core/shard.hpp"
 #include "host/core/spelling.hpp"
@@ -26,6 +27,9 @@ struct MonitorOptions {
   bool measure_forward = true;   ///< also work out MonitorStats::forward_bytes
   Spelling spelling = nullptr;   ///< needed by `all_pairs()` without a list
   Shard shard = {};              ///< the share of the conditions to decide
+  /// Under `all_pairs()`, words that have left every window are forgotten once about this many have gathered.
+  /// The monitor then has ids of its own, also in its states: see WindowWords. Without it, ids stay as given.
+  std::optional<std::size_t> spare_words = 200'000;
 
   /// For benchmarks: a protocol may leave the ticks before this one undecided, and only fill its windows.
   std::int64_t warm_up_until = INT64_MIN;

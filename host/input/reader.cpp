@@ -18,6 +18,7 @@
 #include "host/input/input_file.hpp"
 #include "host/input/ledger.hpp"
 #include "host/input/sorter.hpp"
+#include "host/input/word_archive.hpp"
 #include "host/text/sort_ids.hpp"
 
 namespace cbmon {
@@ -34,7 +35,7 @@ struct Work {
   std::optional<BatchBuilder> builder;
   Batch batch;
   Dictionary::Translation node_ids;
-  Dictionary::Translation word_ids;
+  WordArchive::Translation word_ids;
 };
 
 /// The size of the inputs, if all of them are files that can be read twice. Throws UsageError if one of
@@ -63,12 +64,6 @@ std::size_t chunks_in_flight() {
   return threads == 1 ? 1 : std::min(3 * threads, max_chunks);
 }
 
-void sort_words(Records& records) {
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    sort_ids({records.words.data() + records.word_start[i], records.words_of(i).size()});
-  }
-}
-
 /// Throws UsageError if the settings for time are wrong.
 Schema checked(Schema schema) {
   static_cast<void>(TimeParser(schema));
@@ -87,8 +82,8 @@ class Reader::Job {
         node_names_(node_names_of(paths_, options_.lone_node_name)),
         fields_(schema_, options_.ignore_node),
         keywords_(schema_.keywords, schema_.every_word),
-        ledger_(fields_, paths_, options_.rejects_path, !options_.start_bytes.empty()) {
-    for (const std::string& keyword : schema_.keywords) words.add(keyword);
+        ledger_(fields_, paths_, options_.rejects_path, !options_.start_bytes.empty()),
+        words_(schema_.keywords, options_.words_in_memory) {
     if (options_.ignore_node) nodes.add("all");
   }
 
@@ -106,8 +101,9 @@ class Reader::Job {
     for (std::uint32_t id = 0; id < nodes.size(); ++id) summary.nodes.emplace_back(nodes.name(id));
   }
 
+  std::string_view word(std::uint32_t id) { return words_.word(id); }
+
   Dictionary nodes;
-  Dictionary words;
   ReadSummary summary;
 
  private:
@@ -225,18 +221,18 @@ class Reader::Job {
 
   void parse(Work& work) {
     // The builders' own tables of words would each grow to the size of the whole dictionary.
-    constexpr std::size_t max_own_words = std::size_t{1} << 18;
+    constexpr std::size_t max_own_words = std::size_t{1} << 16;
     if (!work.builder || work.builder->words().size() > keywords_.words.size() + max_own_words) {
       work.builder.emplace(schema_, fields_, keywords_, options_.ignore_node, options_.gate);
       work.node_ids.clear();
-      work.word_ids.clear();
+      work.word_ids.ids.clear();
     }
     work.builder->build(work.chunk, work.layout, records_wanted_, work.batch);
   }
 
   void give_ids(Work& work) {
     Records& records = work.batch.records;
-    if (schema_.every_word) words.translate(records.words, work.builder->words(), work.word_ids);
+    if (schema_.every_word) words_.translate(records.words, work.builder->words(), work.word_ids);
     if (options_.ignore_node) {
       std::ranges::fill(records.node, 0);
       return;
@@ -264,6 +260,7 @@ class Reader::Job {
   Fields fields_;
   Keywords keywords_;
   Ledger ledger_;
+  WordArchive words_;
   std::vector<InputPlace> ends_;
   std::size_t records_wanted_ = std::numeric_limits<std::size_t>::max();  ///< fewer only in a preview
 
@@ -283,7 +280,7 @@ void Reader::read(const Sink& sink, const std::function<void()>& restart) { job_
 
 const ReadSummary& Reader::summary() const { return job_->summary; }
 
-std::string_view Reader::word(std::uint32_t id) const { return job_->words.name(id); }
+std::string_view Reader::word(std::uint32_t id) const { return job_->word(id); }
 
 std::string_view Reader::node_name(std::uint32_t id) const { return job_->nodes.name(id); }
 

@@ -41,6 +41,10 @@ struct ReaderOptions {
   std::vector<std::uint64_t> start_bytes;
   /// Asked about each readable record, on any thread. Those that it refuses count as late.
   TimeGate gate;
+  /// If not 0, about the most words of Schema::every_word to keep in memory. The rest go to disk. A word may
+  /// then have several ids, though not within a record, and the text from Reader::word lasts only until its
+  /// next call.
+  std::size_t words_in_memory = 0;
 
   std::size_t chunk_bytes = std::size_t{256} << 10;  ///< the input that one thread parses at a time
   std::size_t sort_bytes = std::size_t{32} << 20;    ///< records beyond this are sorted on disk

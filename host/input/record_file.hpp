@@ -12,6 +12,8 @@ namespace cbmon {
 
 /// It has no name, so it is gone once closed, however the process ends.
 [[nodiscard]] File temporary_file();
+/// Throws, with the cause in `errno`, unless an operation on such a file went well.
+void check_temporary_file(bool ok);
 
 /// Blocks of records in a temporary file, which is made when the first is added.
 class RecordFile {

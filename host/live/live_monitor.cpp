@@ -56,6 +56,7 @@ void LiveMonitor::make_cohorts(const Progress& earlier, MonitorOptions options) 
   }
 
   options.deal_nodes = 0;
+  options.spare_words.reset();  // words are forgotten when another monitor takes over
   options.spelling = [this](std::uint32_t word) -> std::string_view { return history().names.words[word]; };
   std::optional<ConditionStates> saved;
   if (replay_until_ != long_ago) saved = std::move(states);

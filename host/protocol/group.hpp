@@ -106,6 +106,11 @@ class Group {
   /// The nodes read what it sent, which may be nothing, and may reply.
   virtual void answer() {}
 
+  /// Joined, under Schema::every_word: sets the flag of each word that its windows in records hold.
+  virtual void mark_words(std::vector<bool>& /*held*/) const {}
+  /// The ids of words that no window holds may now stand for other words.
+  virtual void forget_words() {}
+
   /// The earliest time at which a tick without records could change anything in the halves at hand.
   [[nodiscard]] virtual Time next_event() const = 0;
 

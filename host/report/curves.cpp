@@ -5,28 +5,47 @@
 #include <unordered_map>
 
 #include "host/engine/ticker.hpp"
+#include "host/text/sort_ids.hpp"
 
 namespace cbmon {
 namespace {
 
-using WordIds = std::unordered_map<std::string_view, std::uint32_t>;
-
 /// The ids behind the spellings in the conditions' names.
+struct WordIds {
+  std::unordered_map<std::string_view, std::uint32_t> first;
+  /// A reader gives a word another id if it had moved it to disk. This leads from those to the first.
+  std::unordered_map<std::uint32_t, std::uint32_t> later;
+};
+
 WordIds find_words(const RuleSet& rules, const KeptInput& input, std::span<const ConditionName> conditions) {
+  constexpr std::uint32_t unknown = UINT32_MAX;
   WordIds ids;
-  for (const ConditionName& condition : conditions) ids.insert({{condition.a, 0}, {condition.b, 0}});
+  for (const ConditionName& condition : conditions)
+    ids.first.insert({{condition.a, unknown}, {condition.b, unknown}});
+  ids.first.erase("");
   const auto offer = [&](std::string_view spelling, std::uint32_t id) {
-    if (const auto wanted = ids.find(spelling); wanted != ids.end()) wanted->second = id;
+    const auto wanted = ids.first.find(spelling);
+    if (wanted == ids.first.end()) return;
+    if (wanted->second == unknown) wanted->second = id;
+    if (wanted->second != id) ids.later.emplace(id, wanted->second);
   };
-  if (rules.schema.every_word) {
-    for (std::uint32_t id = 0; id < input.word_limit(); ++id) offer(input.word(id), id);
-  }
   for (const Rule& rule : rules.rules) {
     if (const auto* pairs = std::get_if<PairSet>(&rule.subject)) {
       for (const Keyword& keyword : pairs->keywords) offer(keyword.spelling, keyword.id);
     }
   }
+  if (rules.schema.every_word) {
+    for (std::uint32_t id = 0; id < input.word_limit(); ++id) offer(input.word(id), id);
+  }
   return ids;
+}
+
+Records with_first_ids(Records records, const WordIds& ids) {
+  for (std::uint32_t& word : records.words) {
+    if (const auto found = ids.later.find(word); found != ids.later.end()) word = found->second;
+  }
+  sort_words(records);
+  return records;
 }
 
 /// Runs the tracers, and has them take a sample at each of some ticks.
@@ -64,8 +83,11 @@ std::vector<Curve> trace_curves(const RuleSet& rules, KeptInput& input, std::uin
   std::vector<Traced> formulas;
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     const auto& [rule, a, b] = conditions[i];
-    const bool is_pair = std::holds_alternative<PairSet>(rules.rules[rule].subject);
-    (is_pair ? pairs : formulas).push_back({rule, ids.at(a), ids.at(b), &curves[i]});
+    if (std::holds_alternative<PairSet>(rules.rules[rule].subject)) {
+      pairs.push_back({rule, ids.first.at(a), ids.first.at(b), &curves[i]});
+    } else {
+      formulas.push_back({rule, 0, 0, &curves[i]});
+    }
   }
   Tracers tracers;
   add_pair_tracers(rules, pairs, tracers);
@@ -73,7 +95,9 @@ std::vector<Curve> trace_curves(const RuleSet& rules, KeptInput& input, std::uin
 
   Sampler sampler(std::move(tracers), ticks);
   Ticker ticker(rules.every, deal_nodes, sampler);
-  input.read([&](const Records& records) { ticker.push(records); });
+  input.read([&](const Records& records) {
+    ticker.push(ids.later.empty() ? records : with_first_ids(records, ids));
+  });
   ticker.finish();
   return curves;
 }

@@ -26,6 +26,7 @@ class KeptInput {
       const Reader::Sink& sink, const std::function<void()>& restart = [] {});
 
   [[nodiscard]] const ReadSummary& summary() const { return reader_.summary(); }
+  /// As Reader::word.
   [[nodiscard]] std::string_view word(std::uint32_t id) const { return reader_.word(id); }
   /// The ids of the words that have been read are below this.
   [[nodiscard]] std::uint32_t word_limit() const { return word_limit_; }

@@ -64,6 +64,7 @@ RunResult run_files(const RuleSet& rules, const RunOptions& options, const Alert
 ReaderOptions reader_options(const RunOptions& options) {
   ReaderOptions reader = options.reader;
   reader.ignore_node = options.monitor.deal_nodes != 0;
+  reader.words_in_memory = std::size_t{1} << 18;
   return reader;
 }
 

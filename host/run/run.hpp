@@ -35,7 +35,7 @@ RunResult run_files(const RuleSet& rules, const RunOptions& options, const Alert
 RunResult run_files(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts,
                     KeptInput& input);
 
-/// How the input of such a run is read.
+/// How the input of such a run is read. Mind what ReaderOptions::words_in_memory says of ids and their text.
 [[nodiscard]] ReaderOptions reader_options(const RunOptions& options);
 
 }  // namespace cbmon

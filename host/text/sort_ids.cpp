@@ -40,4 +40,10 @@ void sort_ids(std::span<std::uint32_t> ids) {
   }
 }
 
+void sort_words(Records& records) {
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    sort_ids({records.words.data() + records.word_start[i], records.words_of(i).size()});
+  }
+}
+
 }  // namespace cbmon

@@ -40,6 +40,9 @@ class WordCodes {
     for (const std::uint32_t word : fresh_) out.put_text(spelling_(word));
   }
 
+  /// Every sender starts again.
+  void restart() { codes_.clear(); }
+
  private:
   Spelling spelling_;
   std::vector<boost::unordered_flat_map<std::uint32_t, std::uint32_t>> codes_;

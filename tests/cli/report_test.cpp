@@ -55,6 +55,23 @@ class Browser : public Report {
 const std::string readings = R"jq(jq -nc 'range(600) | {time: (. * 10 + (if . > 300 then 86400 else 0 end)),
     node: "n\(. % 3)", x: (. / 20 | sin), y: (. / 7 | cos)}' | )jq";
 
+TEST_F(Report, FollowsAPairAmongMoreWordsThanAreKeptInMemory) {
+  std::string csv = "time,text\n";
+  for (int i = 0; i < 60'000; ++i) {
+    csv += std::to_string(i) + (i % 20'000 < 5000 && i % 10 == 0 ? ",disk full" : ",");
+    for (const char letter : std::string("abcdefghij")) csv += ' ' + (letter + std::to_string(i));
+    csv += '\n';
+  }
+  write("log.csv", csv);
+  const std::string command = "cbmon run -e 'correlation(all_pairs()) > 0.5' --window 1000s --every 500s ";
+  make(command + "log.csv");
+  EXPECT_EQ(query("out.txt", R"(select(.state == "firing") | .labels.a + .labels.b)"),
+            "diskfull\ndiskfull\ndiskfull");
+  expect_curves_meet_alerts();
+  output_of("(head -n 1 log.csv; tail -n +2 log.csv | tac) >reversed.csv");
+  EXPECT_EQ(output_of(command + "reversed.csv") + '\n', read("out.txt"));
+}
+
 TEST_F(Report, ChangesNoAlertAndNoCount) {
   const std::string counts = "del(.seconds, .phase_seconds, .peak_memory_bytes)";
   const std::string alerts = output_of("cbmon run" + topics + "--stats plain.json");
