@@ -1,5 +1,7 @@
 #include "host/cli/run.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <memory>
 
@@ -14,6 +16,11 @@
 
 namespace cbmon {
 namespace {
+
+std::unique_ptr<AlertFormat> format_named(const std::string& name, const RuleSet& rules) {
+  if (name == "groups") return group_format(rules);
+  return name == "table" ? table_format(rules, wants_colour(stdout)) : json_format(rules);
+}
 
 RunResult run_with_progress(const RuleSet& rules, RunOptions options, AlertPrinter& printer, KeptInput* input,
                             std::optional<RunReport>& report) {
@@ -49,8 +56,7 @@ ExitStatus run(const RulesOptions& source, const RunArguments& arguments, const 
 ExitStatus run_and_print(const RuleSet& rules, const RunArguments& arguments, KeptInput* input) {
   std::optional<RunReport> report;
   if (!arguments.report_path.empty()) report.emplace(rules);
-  AlertPrinter printer(
-      arguments.format == "table" ? table_format(rules, wants_colour(stdout)) : json_format(rules), stdout);
+  AlertPrinter printer(format_named(arguments.format, rules), stdout);
   const RunResult result = run_with_progress(rules, arguments.options, printer, input, report);
 
   std::string summary = summarize_run(rules, result);
@@ -66,12 +72,18 @@ ExitStatus run_and_print(const RuleSet& rules, const RunArguments& arguments, Ke
   return result.input.skipped > 0 ? ExitStatus::records_left_out : ExitStatus::done;
 }
 
-void RunArguments::add_to(CLI::App& command) {
+void RunArguments::add_to(CLI::App& command, const std::vector<std::string>& for_people) {
   add_inputs(command, options.inputs);
   add_protocol_option(command, options.monitor.protocol);
   add_machine_options(command, options);
-  command.add_option("--format", format, "json or table (table on a terminal, else json)")
-      ->check(CLI::IsMember({"json", "table"}))
+  format = is_terminal(stdout) ? for_people.front() : "json";
+  std::vector<std::string> formats = for_people;
+  formats.emplace_back("json");
+  command
+      .add_option("--format", format,
+                  fmt::format("{} or json ({} on a terminal, else json)", fmt::join(for_people, ", "),
+                              for_people.front()))
+      ->check(CLI::IsMember(formats))
       ->option_text("NAME");
   add_report_option(command, report_path);
   command.add_option("--stats", stats_path, "Write the run's counts and times as JSON")->option_text("FILE");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "host/cli/commands.hpp"
 #include "host/output/terminal.hpp"
@@ -15,9 +16,10 @@ struct RunArguments {
   RunOptions options;
   std::string stats_path;
   std::string report_path;
-  std::string format = is_terminal(stdout) ? "table" : "json";
+  std::string format;
 
-  void add_to(CLI::App& command);
+  /// Beside JSON, it offers the formats `for_people`. The first is the default on a terminal.
+  void add_to(CLI::App& command, const std::vector<std::string>& for_people = {"table"});
   /// Throws UsageError, as `check_result_files` does.
   void check_files(const RuleSet& rules) const;
 };

@@ -15,11 +15,15 @@ class AlertPrinter {
       : format_(std::move(format)), stream_(stream) {}
 
   void add(const Alert& alert) { held_.add(format_->line(alert)); }
-  void discard() { held_.discard(); }
+  void discard() {
+    format_->rest();
+    held_.discard();
+  }
   [[nodiscard]] bool holds_any() const { return !held_.empty(); }
 
   /// Throws as `write_all` does.
   void confirm() {
+    held_.add(format_->rest());
     if (held_.empty()) return;
     if (!has_heading_) write_all(stream_, format_->heading());
     has_heading_ = true;

@@ -35,10 +35,28 @@ void KeptInput::keep(const Records& records) {
   if (!records.words.empty()) word_limit_ = std::max(word_limit_, std::ranges::max(records.words) + 1);
 }
 
+void KeptInput::keep_only_words(const std::function<bool(std::string_view)>& wanted) {
+  wanted_.resize(word_limit_);
+  for (std::uint32_t id = 0; id < word_limit_; ++id) wanted_[id] = wanted(word(id));
+}
+
+void KeptInput::drop_unwanted_words(Records& records) const {
+  std::uint32_t read = 0;
+  std::uint32_t kept = 0;
+  for (std::uint32_t& end : records.word_start) {
+    for (; read < end; ++read) {
+      if (wanted_[records.words[read]]) records.words[kept++] = records.words[read];
+    }
+    end = kept;
+  }
+  records.words.resize(kept);
+}
+
 void KeptInput::replay(const Reader::Sink& sink) const {
   Records block;
   for (std::int64_t position = 0; position < file_.end();) {
     file_.read(position, block);
+    if (!wanted_.empty()) drop_unwanted_words(block);
     sink(block);
     if (progress_) progress_(position, file_.end());
   }

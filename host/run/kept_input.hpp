@@ -25,6 +25,9 @@ class KeptInput {
   void read(
       const Reader::Sink& sink, const std::function<void()>& restart = [] {});
 
+  /// After the first reading: has later ones leave out the words that are not `wanted`.
+  void keep_only_words(const std::function<bool(std::string_view)>& wanted);
+
   [[nodiscard]] const ReadSummary& summary() const { return reader_.summary(); }
   /// As Reader::word.
   [[nodiscard]] std::string_view word(std::uint32_t id) const { return reader_.word(id); }
@@ -36,6 +39,7 @@ class KeptInput {
  private:
   ReaderOptions with_own_progress(ReaderOptions options);
   void keep(const Records& records);
+  void drop_unwanted_words(Records& records) const;
   void replay(const Reader::Sink& sink) const;
 
   Progress progress_;
@@ -43,6 +47,7 @@ class KeptInput {
   RecordFile file_;
   bool complete_ = false;
   std::uint32_t word_limit_ = 0;
+  std::vector<bool> wanted_;  ///< by id; empty if all words are
   double first_reading_seconds_ = 0;
 };
 

@@ -111,13 +111,22 @@ void fit_counts(InlineRules& recipe, Time window, const InputShape& shape) {
 InputShape measure_shape(KeptInput& input) {
   const EvenSample<Time> empty(4096);
   EvenSample<Time> sample = empty;
-  const auto note_times = [&](const Records& records) {
+  std::uint64_t words = 0;
+  std::uint64_t squared_lengths = 0;
+  const auto note = [&](const Records& records) {
     for (const Time time : records.time) sample.add(time);
+    words += records.words.size();
+    for (std::size_t record = 0; record < records.size(); ++record)
+      squared_lengths += records.words_of(record).size() * records.words_of(record).size();
   };
-  input.read(note_times, [&] { sample = empty; });
+  input.read(note, [&] {
+    sample = empty;
+    words = squared_lengths = 0;
+  });
 
   const std::vector<Time>& times = sample.items();
   InputShape shape{input.summary().records, input.summary().nodes.size()};
+  if (words != 0) shape.text_length = static_cast<double>(squared_lengths) / static_cast<double>(words);
   const std::size_t strays = times.size() / 100;
   if (!times.empty() && __builtin_sub_overflow(times[times.size() - 1 - strays], times[strays], &shape.span))
     shape.span = INT64_MAX;
@@ -135,6 +144,12 @@ InlineRules trending_recipe(InlineRules typed, const std::string& threshold, con
   typed.rule_keys.emplace("unless_above", half);
   fit_counts(typed, fit_periods(typed, shape), shape);
   return typed;
+}
+
+bool suits_rising_words(const Rule& rule, const InputShape& shape) {
+  constexpr double longest_short_text = 30;
+  // Without `unless_before`, the pairs that always go together are wanted too.
+  return rule.unless_before && shape.text_length > longest_short_text;
 }
 
 std::string describe_recipe(const InlineRules& recipe) {

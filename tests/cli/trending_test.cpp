@@ -87,6 +87,38 @@ TEST_F(Trending, TakesEachSetting) {
   EXPECT_THAT(run("cbmon trending log.csv --window 30d").err, HasSubstr("nothing can fire before"));
 }
 
+TEST_F(Trending, GroupsThePairsThatShareWords) {
+  std::string csv = "time,text\n";
+  for (int i = 0; i < 400; ++i) {
+    const char* text = i % 4 == 0 ? "disk is full" : i % 4 == 1 ? "cache cold" : "";
+    csv += std::to_string(i) + ',' + (i < 100 ? text : i >= 300 && i % 2 == 0 ? "link down" : "") + '\n';
+  }
+  write("log.csv", csv);
+  EXPECT_EQ(output_of("cbmon trending log.csv --window 100s --every 100s --unless-before 0 --format groups"),
+            "TIME                  PAIRS  VALUE  RECORDS  WORDS\n"
+            "1970-01-01T00:01:40Z      3   1.00       25  disk full is\n"
+            "1970-01-01T00:01:40Z      1   1.00       25  cache cold\n"
+            "1970-01-01T00:06:40Z      1   1.00       50  down link");
+}
+
+TEST_F(Trending, WatchesOnlyRisingWordsInLongTexts) {
+  // All long records have the same ordinary words, which a gap in the log makes look new. Only the strike is.
+  std::string ordinary;
+  for (int word = 0; word < 40; ++word) ordinary += " w" + std::to_string(word);
+  std::string csv = "time,node,text\n";
+  for (int i = 0; i < 20'000; ++i) {
+    const int gap = i < 15'000 ? 0 : 60 * 86'400;
+    csv += std::to_string(i * 300 + gap) + ",n" + std::to_string(i % 7) + ',' + (i % 3 == 0 ? ordinary : "");
+    csv += i > 18'000 && i % 20 == 0 ? " port strike\n" : "\n";
+  }
+  write("log.csv", csv);
+  EXPECT_THAT(run("cbmon trending log.csv").err,
+              AllOf(HasSubstr("--words rising"), HasSubstr("the 2 words")));
+  EXPECT_EQ(fired("log.csv"), "port strike");
+  EXPECT_THAT(fired("log.csv --words all"), AllOf(HasSubstr("port strike"), HasSubstr("w1 w2")));
+  EXPECT_THAT(run("cbmon trending log.csv --unless-before 0").err, HasSubstr("--words all"));
+}
+
 TEST_F(Trending, NamesTheOptionThatIsWrong) {
   write_log(300, 7);
   for (const std::string option :
