@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "host/core/spelling.hpp"
+#include "host/text/sort_ids.hpp"
 #include "host/wire/encoding.hpp"
 
 namespace cbmon {
@@ -35,7 +36,7 @@ class WordCodes {
       coded_.push_back(entry->second);
       if (fresh) fresh_.push_back(word);
     }
-    std::sort(coded_.begin(), coded_.end());
+    sort_ids(coded_);
     put_keywords(out, coded_);
     for (const std::uint32_t word : fresh_) out.put_text(spelling_(word));
   }
