@@ -26,5 +26,7 @@ Command add_check(CLI::App& program);
 Command add_generate(CLI::App& program);
 Command add_compare(CLI::App& program);
 Command add_bench(CLI::App& program);
+Command add_node(CLI::App& program);
+Command add_coordinator(CLI::App& program);
 
 }  // namespace cbmon

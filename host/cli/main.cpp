@@ -6,6 +6,7 @@
 
 #include "host/cli/commands.hpp"
 #include "host/core/error.hpp"
+#include "host/nats/address.hpp"
 #include "host/output/spool.hpp"
 #include "host/output/stats_json.hpp"
 #include "host/output/wording.hpp"
@@ -15,7 +16,7 @@ namespace cbmon {
 namespace {
 
 ExitStatus complain(ExitStatus status, std::string_view message) {
-  std::fputs(("cbmon: " + printable_lines(message) + '\n').c_str(), stderr);
+  std::fputs(("cbmon: " + printable_lines(without_credentials(message)) + '\n').c_str(), stderr);
   return status;
 }
 
@@ -37,7 +38,7 @@ ExitStatus dispatch(int argc, char** argv) {
   program.get_formatter()->column_width(32);
   const std::vector commands{add_run(program),   add_trending(program), add_keywords(program),
                              add_check(program), add_generate(program), add_compare(program),
-                             add_bench(program)};
+                             add_bench(program), add_node(program),     add_coordinator(program)};
   const auto chosen = [&] {
     return std::ranges::find_if(commands, [](const Command& command) { return command.options->parsed(); });
   };

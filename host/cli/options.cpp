@@ -9,6 +9,7 @@
 #include "host/core/error.hpp"
 #include "host/output/result_file.hpp"
 #include "host/output/summary.hpp"
+#include "host/output/terminal.hpp"
 #include "host/rules/mistake.hpp"
 
 namespace cbmon {
@@ -90,6 +91,24 @@ void add_report_option(CLI::App& command, std::string& path) {
       ->option_text("FILE");
 }
 
+void add_format_option(CLI::App& command, std::string& format, const std::vector<std::string>& for_people) {
+  format = is_terminal(stdout) ? for_people.front() : "json";
+  std::vector<std::string> formats = for_people;
+  formats.emplace_back("json");
+  const std::string help = fmt::format("{} or json ({} on a terminal, else json)",
+                                       fmt::join(for_people, ", "), for_people.front());
+  command.add_option("--format", format, help)->check(CLI::IsMember(formats))->option_text("NAME");
+}
+
+void add_stats_option(CLI::App& command, std::string& path) {
+  command.add_option("--stats", path, "Write the run's counts and times as JSON")->option_text("FILE");
+}
+
+void add_rejects_option(CLI::App& command, std::string& path) {
+  command.add_option("--rejects", path, "Keep each record that is left out, with the cause")
+      ->option_text("FILE");
+}
+
 RuleSet RulesOptions::load() const {
   if (path_.empty() && typed_.expressions.empty()) {
     throw UsageError("there are no rules; give --rules FILE, or -e EXPR with --window and --every");
@@ -131,13 +150,20 @@ void add_machine_options(CLI::App& command, RunOptions& options) {
       ->option_text("K");
 }
 
-void add_protocol_option(CLI::App& command, Protocol& protocol) {
+CLI::Option* add_protocol_option(CLI::App& command, Protocol& protocol) {
   const auto set_protocol = [&protocol](const std::string& name) {
     protocol = protocol_named(name, exact_protocols.size());
   };
   const std::string help = fmt::format(
       "{} ({})", fmt::join(std::span(protocol_names).first(exact_protocols.size()), ", "), name_of(protocol));
-  command.add_option_function<std::string>("--protocol", set_protocol, help)->option_text("NAME");
+  return command.add_option_function<std::string>("--protocol", set_protocol, help)->option_text("NAME");
+}
+
+CLI::Option* add_shard_option(CLI::App& command, Shard& shard) {
+  const auto set_shard = [&shard](const std::string& text) { shard = parse_shard(text); };
+  return command
+      .add_option_function<std::string>("--shard", set_shard, "Decide only share I of N of the conditions")
+      ->option_text("I/N");
 }
 
 void check_result_files(const std::vector<std::string>& paths, std::vector<std::string> inputs,

@@ -28,6 +28,12 @@ class RulesOptions {
 std::vector<CLI::Option*> add_key_options(CLI::App& command, InlineRules& typed);
 /// `--report`
 void add_report_option(CLI::App& command, std::string& path);
+/// `--format`: `json`, or one of those for people, of which the first is the default on a terminal
+void add_format_option(CLI::App& command, std::string& format, const std::vector<std::string>& for_people);
+/// `--stats`
+void add_stats_option(CLI::App& command, std::string& path);
+/// `--rejects`
+void add_rejects_option(CLI::App& command, std::string& path);
 /// `INPUT...`
 void add_inputs(CLI::App& command, std::vector<std::string>& inputs, bool required = true);
 /// Makes an option take a list with commas.
@@ -38,8 +44,10 @@ void add_backend_option(CLI::App& command, Backend& backend);
 void add_threads_option(CLI::App& command, int& threads);
 /// `--backend`, `--threads` and `--nodes`
 void add_machine_options(CLI::App& command, RunOptions& options);
+/// `--shard`
+CLI::Option* add_shard_option(CLI::App& command, Shard& shard);
 /// `--protocol`
-void add_protocol_option(CLI::App& command, Protocol& protocol);
+CLI::Option* add_protocol_option(CLI::App& command, Protocol& protocol);
 
 /// Refuses, before the work, result files that cannot be written or would replace an input or each other.
 /// Empty paths are passed over.

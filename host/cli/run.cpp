@@ -1,7 +1,5 @@
 #include "host/cli/run.hpp"
 
-#include <fmt/format.h>
-
 #include <CLI/CLI.hpp>
 #include <memory>
 
@@ -76,21 +74,10 @@ void RunArguments::add_to(CLI::App& command, const std::vector<std::string>& for
   add_inputs(command, options.inputs);
   add_protocol_option(command, options.monitor.protocol);
   add_machine_options(command, options);
-  format = is_terminal(stdout) ? for_people.front() : "json";
-  std::vector<std::string> formats = for_people;
-  formats.emplace_back("json");
-  command
-      .add_option("--format", format,
-                  fmt::format("{} or json ({} on a terminal, else json)", fmt::join(for_people, ", "),
-                              for_people.front()))
-      ->check(CLI::IsMember(formats))
-      ->option_text("NAME");
+  add_format_option(command, format, for_people);
   add_report_option(command, report_path);
-  command.add_option("--stats", stats_path, "Write the run's counts and times as JSON")->option_text("FILE");
-  command
-      .add_option("--rejects", options.reader.rejects_path,
-                  "Keep each record that is left out, with the cause")
-      ->option_text("FILE");
+  add_stats_option(command, stats_path);
+  add_rejects_option(command, options.reader.rejects_path);
 }
 
 void RunArguments::check_files(const RuleSet& rules) const {

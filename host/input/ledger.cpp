@@ -66,11 +66,16 @@ void Ledger::start_again() {
   totals_.assign(totals_.size(), {});
 }
 
-void Ledger::check_fields(bool read_whole) {
+void Ledger::check_fields(bool read_whole, bool one_of_sites) {
+  const auto is_time = [&](std::size_t field) { return std::ranges::count(fields_.time, field) != 0; };
+  const auto is_of_use = [&](std::size_t field) { return !is_time(field) && totals_[field].present; };
+  const bool may_lack_some = one_of_sites && std::ranges::any_of(fields_.required, is_of_use);
   for (const std::size_t field : fields_.required) {
     const FieldTotals& totals = totals_[field];
     const std::string name = excerpt(fields_.names[field]);
-    if (!totals.present) {
+    if (!totals.present && may_lack_some && !is_time(field)) {
+      summary_.notes.push_back(fmt::format("no record of this site has the field \"{}\"", name));
+    } else if (!totals.present) {
       if (read_whole) throw UsageError(missing_field_message(fields_, field, input_name_, field_names_));
       summary_.notes.push_back(fmt::format("none of the first records has the field \"{}\"", name));
     }
@@ -85,9 +90,9 @@ void Ledger::check_fields(bool read_whole) {
   }
 }
 
-ReadSummary Ledger::finish(bool read_whole) {
+ReadSummary Ledger::finish(bool read_whole, bool one_of_sites) {
   if (rejects_) rejects_->flush();
-  if (any_parsed_) check_fields(read_whole);
+  if (any_parsed_) check_fields(read_whole, one_of_sites);
   if (summary_.records == 0 && summary_.skipped > summary_.late) {
     const Reject& first = summary_.first_rejects[0];
     throw UsageError(fmt::format("no record could be read; {}:{}: {}", first.file, first.line, first.cause));

@@ -29,8 +29,8 @@ class Ledger {
   void start_again();
 
   /// Throws UsageError if no record could be read, or none has a field that the rules use. The latter is
-  /// only a note where the input was not `read_whole`.
-  ReadSummary finish(bool read_whole);
+  /// only a note where the input was not `read_whole`, or is `one_of_sites` and has another such field.
+  ReadSummary finish(bool read_whole, bool one_of_sites);
 
  private:
   struct FieldTotals {
@@ -41,7 +41,7 @@ class Ledger {
   };
 
   void leave_out(const Batch::LeftOut& record);
-  void check_fields(bool read_whole);
+  void check_fields(bool read_whole, bool one_of_sites);
 
   const Fields& fields_;
   std::string input_name_;

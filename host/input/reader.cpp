@@ -95,7 +95,7 @@ class Reader::Job {
     } else {
       sorted = read_in_order(sink, restart);
     }
-    summary = ledger_.finish(read_whole);
+    summary = ledger_.finish(read_whole, options_.one_of_sites);
     summary.sorted = sorted;
     summary.ends = ends_;
     for (std::uint32_t id = 0; id < nodes.size(); ++id) summary.nodes.emplace_back(nodes.name(id));
@@ -214,7 +214,7 @@ class Reader::Job {
     };
     std::ranges::for_each(fields_.time, require);
     const auto is_missing = [&](std::size_t field) { return layout.columns[field] == Layout::no_column; };
-    if (paths_.size() == 1 || std::ranges::all_of(fields_.required, is_missing)) {
+    if ((paths_.size() == 1 && !options_.one_of_sites) || std::ranges::all_of(fields_.required, is_missing)) {
       std::ranges::for_each(fields_.required, require);
     }
   }

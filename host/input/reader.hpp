@@ -27,6 +27,8 @@ struct ReaderOptions {
   /// If not empty, and there is one input, the node of its records that name none, in place of the file's
   /// name.
   std::string lone_node_name;
+  /// The inputs need only some of the fields that the rules use, since other sites may have the rest.
+  bool one_of_sites = false;
   /// Read everything before delivering anything, so that there is never a restart.
   bool sort_first = false;
   /// If not empty, the file that gets each record left out, as a JSON line with its place and cause.

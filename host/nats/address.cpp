@@ -28,13 +28,22 @@ void add_server(const std::string& url, BrokerAddress& address) {
 
 BrokerAddress parse_broker_address(const std::string& urls) {
   constexpr std::size_t longest = 4096;  // std::regex takes stack for each character
-  if (urls.size() > longest) throw UsageError(fmt::format("--nats takes at most {} characters", longest));
+  if (urls.empty() || urls.size() > longest)
+    throw UsageError(fmt::format("--nats takes a URL of 1 to {} characters", longest));
   // A comma that no scheme follows may be part of a password.
   const std::regex comma(", *(?=(?:nats|tls)://)");
   BrokerAddress address;
   for (std::sregex_token_iterator url(urls.begin(), urls.end(), comma, -1), end; url != end; ++url)
     add_server(*url, address);
   return address;
+}
+
+std::string without_credentials(std::string_view message) {
+  const std::size_t scheme_end = message.find("://");
+  const std::size_t host = message.rfind('@');
+  if (scheme_end == std::string_view::npos || host == std::string_view::npos || host < scheme_end)
+    return std::string(message);
+  return fmt::format("{}://***{}", message.substr(0, scheme_end), message.substr(host));
 }
 
 std::string subject_token(std::string_view text) {

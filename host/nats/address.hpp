@@ -18,6 +18,9 @@ struct BrokerAddress {
 /// them. Throws UsageError, which quotes nothing.
 [[nodiscard]] BrokerAddress parse_broker_address(const std::string& urls);
 
+/// A message with the credentials of its URLs blanked. One that is typed in the wrong place gets quoted.
+[[nodiscard]] std::string without_credentials(std::string_view message);
+
 /// Any text as one token of a subject: each byte but ASCII letters, digits, `-` and `_` becomes `%XX`.
 [[nodiscard]] std::string subject_token(std::string_view text);
 /// Undoes `%XX`.

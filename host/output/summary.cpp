@@ -24,13 +24,15 @@ std::string name_some(const std::vector<Id>& ids, NameOf name_of) {
   return fmt::format("{}{}", fmt::join(names, ", "), more);
 }
 
+std::string ignored_field(const RuleSet& rules, const RunResult& result) {
+  if (!result.nodes_dealt || !result.input.has_node_field) return {};
+  return note(fmt::format("the field `{}` was ignored: --nodes deals the records to virtual nodes in turn",
+                          rules.schema.node_field));
+}
+
 std::string warnings(const RuleSet& rules, const RunResult& result) {
   const MonitorStats& stats = result.monitor;
-  std::string text;
-  if (result.nodes_dealt && result.input.has_node_field) {
-    text += note(fmt::format("the field `{}` was ignored: --nodes deals the records to virtual nodes in turn",
-                             rules.schema.node_field));
-  }
+  std::string text = ignored_field(rules, result);
   if (!stats.unseen_keywords.empty()) {
     const auto keyword = [&](std::uint32_t id) -> std::string_view { return rules.schema.keywords[id]; };
     text += note(fmt::format("{} never occurred: {}", count_of(stats.unseen_keywords.size(), "keyword"),
@@ -75,32 +77,58 @@ std::string speed(const RunResult& result) {
                      format_bytes(static_cast<double>(result.input.bytes) / seconds), result.seconds);
 }
 
+std::string labelled(std::string_view label, const std::string& value) {
+  return fmt::format("{:<14}{}\n", label, printable(value));
+}
+
+std::string records_and_nodes(const RunResult& result) {
+  const MonitorStats& stats = result.monitor;
+  return labelled("Records",
+                  fmt::format("{} in {}{}", format_count(stats.records), count_of(stats.ticks, "tick"),
+                              result.input.sorted ? ", after sorting by time" : "")) +
+         labelled("Nodes", format_count(stats.nodes));
+}
+
+std::string conditions_and_alerts(const RuleSet& rules, const MonitorStats& stats) {
+  return labelled("Conditions",
+                  fmt::format("{} in {}", conditions(rules), count_of(rules.rules.size(), "rule"))) +
+         labelled("Alerts", fmt::format("{} fired, {} resolved", format_count(stats.fired),
+                                        format_count(stats.resolved)));
+}
+
+std::string speed_and_back_end(const RunResult& result) {
+  const MonitorStats& stats = result.monitor;
+  return labelled("Speed", speed(result)) +
+         labelled("Back end", fmt::format("{} ({}), {}", name_of(stats.backend), stats.device,
+                                          count_of(result.threads, "thread")));
+}
+
+std::string sent_and_saved(const MonitorStats& stats) {
+  std::string text = labelled(
+      "Sent", fmt::format("{} (protocol {})", traffic(stats.messages, stats.bytes), name_of(stats.protocol)));
+  if (stats.forward_bytes == 0) return text;
+  const double ratio = static_cast<double>(stats.bytes) / static_cast<double>(stats.forward_bytes);
+  return text +
+         labelled("Centralising", fmt::format("{} (this run sent {:.2f} times those bytes)",
+                                              traffic(stats.forward_messages, stats.forward_bytes), ratio));
+}
+
 }  // namespace
 
 std::string summarize_run(const RuleSet& rules, const RunResult& result) {
-  const MonitorStats& stats = result.monitor;
-  std::string text = warnings(rules, result) + summarize_input(result.input);
-  const auto add_line = [&](std::string_view label, const std::string& value) {
-    text += fmt::format("{:<14}{}\n", label, printable(value));
-  };
-  add_line("Records", fmt::format("{} in {}{}", format_count(stats.records), count_of(stats.ticks, "tick"),
-                                  result.input.sorted ? ", after sorting by time" : ""));
-  add_line("Nodes", format_count(stats.nodes));
-  add_line("Conditions", fmt::format("{} in {}", conditions(rules), count_of(rules.rules.size(), "rule")));
-  add_line("Alerts",
-           fmt::format("{} fired, {} resolved", format_count(stats.fired), format_count(stats.resolved)));
-  add_line("Speed", speed(result));
-  add_line("Back end", fmt::format("{} ({}), {}", name_of(stats.backend), stats.device,
-                                   count_of(result.threads, "thread")));
+  return warnings(rules, result) + summarize_input(result.input) + records_and_nodes(result) +
+         conditions_and_alerts(rules, result.monitor) + speed_and_back_end(result) +
+         sent_and_saved(result.monitor);
+}
 
-  add_line("Sent",
-           fmt::format("{} (protocol {})", traffic(stats.messages, stats.bytes), name_of(stats.protocol)));
-  if (stats.forward_bytes > 0) {
-    const double ratio = static_cast<double>(stats.bytes) / static_cast<double>(stats.forward_bytes);
-    add_line("Centralising", fmt::format("{} (this run sent {:.2f} times those bytes)",
-                                         traffic(stats.forward_messages, stats.forward_bytes), ratio));
-  }
-  return text;
+std::string summarize_site(const RuleSet& rules, const RunResult& result) {
+  return ignored_field(rules, result) + summarize_input(result.input) + records_and_nodes(result) +
+         speed_and_back_end(result);
+}
+
+std::string summarize_coordinator(const RuleSet& rules, const RunResult& result) {
+  return warnings(rules, result) + records_and_nodes(result) + conditions_and_alerts(rules, result.monitor) +
+         sent_and_saved(result.monitor);
 }
 
 std::string summarize_input(const ReadSummary& input) {

@@ -11,6 +11,9 @@ namespace cbmon {
 
 /// What a run did and cost, after anything in it that deserves a look.
 std::string summarize_run(const RuleSet& rules, const RunResult& result);
+/// The parts of that which a `node` and a `coordinator` know.
+std::string summarize_site(const RuleSet& rules, const RunResult& result);
+std::string summarize_coordinator(const RuleSet& rules, const RunResult& result);
 /// The reader's notes, and the records that it left out, with their places.
 std::string summarize_input(const ReadSummary& input);
 /// The notes that reading the rules left.

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "host/cluster/coordinator_peer.hpp"
+#include "host/delivery/status_server.hpp"
+#include "host/live/announcer.hpp"
+
+namespace cbmon {
+
+/// Tells which sites a coordinator is missing.
+class RollCall {
+ public:
+  /// `now` is no earlier than the making of the peer, and by its clock.
+  explicit RollCall(Time now) : start_(now) {}
+
+  /// Fires and resolves the sites' own alerts.
+  void announce(const std::vector<SiteStatus>& sites, Time now, Announcer& announcer);
+
+ private:
+  void note_absent(const std::vector<SiteStatus>& sites, Time now);
+
+  Time start_;
+  bool noted_absent_ = false;
+};
+
+[[nodiscard]] std::vector<Metric> site_metrics(const std::vector<SiteStatus>& sites, Time now);
+
+}  // namespace cbmon

@@ -1,0 +1,1 @@
+cbmon_test(nats cbmon_nats)
