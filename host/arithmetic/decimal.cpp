@@ -43,6 +43,11 @@ Decimal rounded_decimal(double value, int significant) {
 }
 
 double to_double(Decimal decimal) {
+  // Both operands are then exact, so the quotient is rounded only once.
+  if (decimal.exponent <= 0 && -decimal.exponent < std::ssize(powers_of_ten) &&
+      std::abs(decimal.digits) < 1LL << 53) {
+    return static_cast<double>(decimal.digits) / powers_of_ten[-decimal.exponent];
+  }
   Text text;
   char* end = std::to_chars(text.begin(), text.begin() + 24, decimal.digits).ptr;
   *end++ = 'e';

@@ -24,6 +24,11 @@ void Sums::assign(Places limbs, std::span<const Limb> planes) {
   amounts_.assign(planes.begin(), planes.end());
 }
 
+void Sums::trim() {
+  if (limbs_.count == 1 && std::ranges::any_of(amounts_, [](Limb amount) { return amount != 0; })) return;
+  assign(limbs_, std::vector(amounts_));
+}
+
 void Sums::clear() {
   amounts_.clear();
   limbs_ = {};

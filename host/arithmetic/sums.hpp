@@ -27,6 +27,8 @@ class Sums {
   void widen(Places limbs);
   /// Takes these planes, less the outer ones that hold only zeros.
   void assign(Places limbs, std::span<const Limb> planes);
+  /// Drops the outer limbs that hold only zeros.
+  void trim();
   /// Sets every sum to 0.
   void clear();
   /// Of vectors of the same size.

@@ -2,6 +2,11 @@
 
 namespace cbmon::numeric {
 
+Goal goal_of(const Rule& rule, bool holds, bool firing) {
+  const Bound::Side side = looks_upward(rule.comparison) == holds ? Bound::Side::above : Bound::Side::below;
+  return {{side, level_of(rule, firing).value}, holds, firing};
+}
+
 Alerts::Alerts(Run& run, const Ensemble& ensemble)
     : run_(&run),
       ensemble_(&ensemble),
@@ -35,11 +40,8 @@ std::optional<double> Alerts::decide(std::uint32_t condition, const Tick& tick, 
 }
 
 Goal Alerts::goal(std::uint32_t condition) const {
-  const Rule& rule = *ensemble_->rules()[condition].rule;
-  const AlertState& state = tracker_[condition];
-  const Bound::Side side =
-      looks_upward(rule.comparison) == state.holds() ? Bound::Side::above : Bound::Side::below;
-  return {{side, level_of(rule, state.firing()).value}, state.holds()};
+  return goal_of(*ensemble_->rules()[condition].rule, tracker_[condition].holds(),
+                 tracker_[condition].firing());
 }
 
 }  // namespace cbmon::numeric

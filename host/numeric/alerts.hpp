@@ -12,8 +12,11 @@ namespace cbmon::numeric {
 /// What a condition's zone has to keep true.
 struct Goal {
   Bound bound;
-  bool holds = false;  ///< the comparison, which then needs a value too
+  bool holds = false;   ///< the comparison, which then needs a value too
+  bool firing = false;  ///< which chose the level
 };
+
+[[nodiscard]] Goal goal_of(const Rule& rule, bool holds, bool firing);
 
 /// The states of an ensemble's conditions. It adds their changes to the run.
 class Alerts {

@@ -3,8 +3,14 @@
 #include <algorithm>
 
 #include "host/numeric/encoding.hpp"
+#include "host/wire/small_codes.hpp"
 
 namespace cbmon::numeric {
+namespace {
+
+constexpr int goal_bits = 2;
+
+}  // namespace
 
 std::shared_ptr<const Charter> Charter::draw_up(const Ensemble& ensemble, std::uint32_t first,
                                                 std::span<const Goal> goals, const Pool& pool, double lent,
@@ -18,10 +24,7 @@ std::shared_ptr<const Charter> Charter::draw_up(const Ensemble& ensemble, std::u
   for (const int digits : {1, 2, 3, 4, 5, 6, 8, 11, 17}) {
     charter.round_reference(digits);
     if (!rest_is_ample() || !reference_is_near()) continue;
-    if (charter.build_zones(first) && rest_is_ample()) {
-      charter.bytes_ = charter.encoded_size();
-      return std::make_shared<Charter>(std::move(charter));
-    }
+    if (charter.build_zones(first) && rest_is_ample()) return std::make_shared<Charter>(std::move(charter));
     charter.zones_ = exact_zones;
   }
   return nullptr;
@@ -60,21 +63,50 @@ void Charter::round_reference(int digits) {
   }
 }
 
-// The number of nodes, two bits a goal, the moments as if they were one field's readings, and the term
-// counts.
-std::uint64_t Charter::encoded_size() const {
-  ByteCounter out{(goals_.size() + 3) / 4};
-  out.put(nodes_);
+// The number of nodes, or 0 for no charter. Then two bits a goal, the moments as if they were one field's
+// readings, and the term counts.
+template <class Out>
+void Charter::encode(Out& out, const Charter* charter) {
+  if (charter == nullptr) return out.put(0U);
+  out.put(charter->nodes_);
+  put_small_codes<goal_bits>(out, charter->goals_.size(), [&](std::size_t i) {
+    return (charter->goals_[i].holds ? 1U : 0U) + (charter->goals_[i].firing ? 2U : 0U);
+  });
   Decimal last;
-  for (std::size_t slot = 0; slot < ensemble_->layout().moments().size(); ++slot) {
-    put_reading(out, reference_[slot], last);
+  for (std::size_t slot = 0; slot < charter->ensemble_->layout().moments().size(); ++slot) {
+    put_reading(out, charter->reference_[slot], last);
   }
-  if (ensemble_->counters() != 0) {
+  if (charter->ensemble_->counters() != 0) {
     std::vector<Count> counts;
-    for (const auto [counter, count] : counts_) counts.push_back({counter, count});
+    for (const auto [counter, count] : charter->counts_) counts.push_back({counter, count});
     put_counts(out, counts, Signs::positive);
   }
-  return out.bytes;
+}
+
+void Charter::put(ByteWriter& out, const Charter* charter) { encode(out, charter); }
+
+void Charter::put(ByteCounter& out, const Charter* charter) { encode(out, charter); }
+
+std::shared_ptr<const Charter> Charter::get(ByteReader& in, const Ensemble& ensemble, std::uint32_t first,
+                                            std::size_t conditions, double lent) {
+  const std::uint32_t nodes = in.get_below(UINT32_MAX);
+  if (nodes == 0) return nullptr;
+  std::vector<Goal> goals;
+  get_small_codes<goal_bits>(in, conditions, [&](std::size_t i, std::uint32_t code) {
+    goals.push_back(goal_of(*ensemble.rules()[first + i].rule, code % 2 != 0, code / 2 != 0));
+  });
+  std::vector<double> moments(ensemble.layout().moments().size());
+  Decimal last;
+  for (double& moment : moments) moment = get_reading(in, last);
+  Tally terms;
+  if (ensemble.counters() != 0) get_counts(in, ensemble.counters(), Signs::positive, terms.counts);
+
+  Pool pool(ensemble);  // which works out the products of the term vectors as the coordinator's did
+  pool.add(terms);
+  Charter charter(ensemble, goals, pool, lent, nodes);
+  std::ranges::copy(moments, charter.reference_.begin());
+  expect(charter.build_zones(first), "a reference has no zone");
+  return std::make_shared<Charter>(std::move(charter));
 }
 
 std::vector<Rounded> Charter::test_point(double share, const Tally& drift) const {

@@ -27,8 +27,13 @@ class Charter {
                                                 std::span<const Goal> goals, const Pool& pool, double lent,
                                                 std::uint32_t nodes);
 
-  /// The size of its message.
-  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+  /// Encodes one, which may be null.
+  static void put(ByteWriter& out, const Charter* charter);
+  static void put(ByteCounter& out, const Charter* charter);
+  /// The nodes' copy, which knows nothing of the rest. The arguments are those that it was drawn up with.
+  static std::shared_ptr<const Charter> get(ByteReader& in, const Ensemble& ensemble, std::uint32_t first,
+                                            std::size_t conditions, double lent);
+
   /// What a bank needs; valid as long as the charter.
   [[nodiscard]] NumericTests tests() const { return {zones_, reference_, counts_, share_}; }
 
@@ -54,7 +59,8 @@ class Charter {
 
   bool build_zones(std::uint32_t first);
   void round_reference(int digits);
-  [[nodiscard]] std::uint64_t encoded_size() const;
+  template <class Out>
+  static void encode(Out& out, const Charter* charter);
   [[nodiscard]] double phi(const std::vector<Rounded>& point) const;
 
   const Ensemble* ensemble_;
@@ -65,7 +71,8 @@ class Charter {
   std::vector<double> reference_;  // by slot
   std::vector<TermAmount> counts_;
   std::vector<ZoneArrays> zones_;  // their coordinates are slots
-  std::uint64_t bytes_ = 0;
 };
+
+using Charters = std::vector<std::shared_ptr<const Charter>>;
 
 }  // namespace cbmon::numeric

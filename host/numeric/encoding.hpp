@@ -26,6 +26,14 @@ inline void move_to(Decimal& last, std::int64_t digits) {
   last = coarser ? Decimal{digits / 100, last.exponent + 2} : Decimal{digits, last.exponent};
 }
 
+template <class Out>
+void put_whole(Out& out, Decimal reading) {
+  out.put(zigzag(std::int64_t{reading.exponent}));
+  out.put(zigzag(reading.digits));
+}
+
+Decimal get_whole(ByteReader& in);
+
 /// A reading as the difference of its digits from those of the one before, at the same exponent. Where that
 /// is not possible or is longer, it is `whole_reading`, its exponent and its digits.
 template <class Out>
@@ -39,8 +47,7 @@ template <class Out>
     }
   }
   out.put(std::uint32_t{whole_reading});
-  out.put(exponent);
-  out.put(zigzag(reading.digits));
+  put_whole(out, reading);
   last = reading;
 }
 
@@ -76,6 +83,13 @@ inline void put_record(Out& out, const Inputs& inputs, const Records& records, s
   std::uint32_t next = 0;
   for (const std::uint32_t keyword : keywords) out.put(keyword - std::exchange(next, keyword + 1));
 }
+
+/// Reads one, which is NaN or finite.
+double get_reading(ByteReader& in, Decimal& last);
+
+/// Appends so many as records of `node`, with nothing in the columns that the rules do not read.
+void get_records(ByteReader& in, const Inputs& inputs, std::uint64_t count, std::uint32_t node, Decimal* last,
+                 Records& records);
 
 /// The low three bits of an amount's first number give the pairs of zeros that were cut from its end, or
 /// this.
@@ -118,6 +132,8 @@ void put_tally(Out& out, const Ensemble& ensemble, const Tally& tally) {
   }
   if (ensemble.counters() != 0) put_counts(out, tally.counts, Signs::both);
 }
+
+Tally get_tally(ByteReader& in, const Ensemble& ensemble);
 
 inline std::uint64_t size_of(const Ensemble& ensemble, const Tally& tally) {
   ByteCounter out;

@@ -31,6 +31,8 @@ Feed::Feed(const RuleSet& rules, std::vector<std::size_t> members)
     : selection_(rules.rules[members[0]].where) {
   for (const std::size_t index : members)
     note_inputs(std::get<Expression>(rules.rules[index].subject), inputs_);
+  inputs_.value_width = rules.schema.numbers.size();
+  inputs_.test_width = rules.schema.tests.size();
   sort_distinct(inputs_.fields);
   sort_distinct(inputs_.tests);
   sort_distinct(inputs_.keywords);

@@ -16,7 +16,9 @@ struct Inputs {
   std::vector<std::uint32_t> fields;
   std::vector<std::uint32_t> tests;
   std::vector<std::uint32_t>
-      keywords;  ///< as the schema numbers them; the feed numbers them by their place here
+      keywords;                 ///< as the schema numbers them; the feed numbers them by their place here
+  std::size_t value_width = 0;  ///< of whole records
+  std::size_t test_width = 0;
 };
 
 /// Rules that one stream of messages serves: those with the same `where` and either the same window in

@@ -2,15 +2,17 @@
 
 #include <memory>
 #include <optional>
-#include <vector>
 
-#include "host/numeric/alerts.hpp"
+#include "host/numeric/decider.hpp"
 #include "host/numeric/forwarder.hpp"
-#include "host/numeric/relay.hpp"
+#include "host/numeric/receiver.hpp"
 
 namespace cbmon::numeric {
 
 /// `forward` for one feed.
+///
+/// Joined, the coordinator takes the sum of the tick's messages as the Forwarder works it out. Apart, a
+/// Receiver works it out from their bytes.
 class ForwardGroup : public Group {
  public:
   /// With `only_measure` it decides nothing, and only keeps up Run::forward_traffic beside another protocol.
@@ -20,24 +22,27 @@ class ForwardGroup : public Group {
   bool coordinate(const Tick& tick) override;
   [[nodiscard]] Time next_event() const override;
 
+  void write(Outbox& out) override;
+  void read(MessageSection& section) override;
+  [[nodiscard]] bool only_measures() const override { return only_measure_; }
+
  protected:
-  /// Writes the tick's messages, and works out the sums that they will give the coordinator.
+  /// Writes the tick's messages. Joined, it also gives the relay their sum.
   void write_messages(const Tick& tick);
-  /// Decides the conditions that may have changed, or all. The coordinator must have had every message.
-  void decide(const Tick& tick, bool all);
 
   Run& run_;
   std::shared_ptr<const Feed> feed_;
-  Forwarder forwarder_;
-  Relay relay_;
-  std::optional<Alerts> alerts_;               ///< unless it only measures
-  std::vector<std::optional<double>> values_;  ///< when last decided, roughly
-  bool unread_ = false;                        ///< whether the coordinator has messages to read
+  std::optional<Forwarder> forwarder_;
+  std::optional<Decider> decider_;
+  std::optional<Receiver> receiver_;
+  Tidings tidings_;
 
  private:
   void charge(Traffic& traffic) const;
 
   bool only_measure_;
+  bool unsent_ = false;
+  Holders no_holders_;
 };
 
 }  // namespace cbmon::numeric

@@ -6,8 +6,10 @@
 
 namespace cbmon::numeric {
 
-Forwarder::Forwarder(const Feed& feed, std::optional<Time> max_age)
+Forwarder::Forwarder(const Feed& feed, std::optional<Time> max_age, Product product)
     : feed_(feed),
+      ages_(max_age.has_value()),
+      product_(product),
       selection_(feed.selection()),
       tallier_(feed.ensemble()),
       change_{Sums(feed.ensemble().layout().moments().size()), {}},
@@ -22,58 +24,87 @@ std::shared_ptr<const Tally> Forwarder::advance(const Tick& tick) {
   movement_.set(tick.nodes, window_ ? window_->added() : *selected_, window_ ? window_->expired() : none_);
   last_.resize(tick.nodes * working_.size());
   latest_.resize(last_.size());
+  last_sums_.resize(tick.nodes);
   messages_.resize(movement_.nodes().size());
   tallier_.load(movement_);
   if (messages_.empty()) return nullptr;
 
-  if (total_.use_count() != 1) total_ = std::make_shared<Tally>(Tally{Sums(change_.moments.size()), {}});
-  total_->moments.clear();
-  slots_in_total_ = 0;
+  if (product_ == Product::text) texts_.resize(std::max(texts_.size(), messages_.size()));
+  if (product_ == Product::total) {
+    if (total_.use_count() != 1) total_ = std::make_shared<Tally>(Tally{Sums(change_.moments.size()), {}});
+    total_->moments.clear();
+    slots_in_total_ = 0;
+  }
   for (std::size_t slot = 0; slot < messages_.size(); ++slot) messages_[slot] = write(slot);
-  tallier_.add_moments(slots_in_total_, messages_.size(), total_->moments);
-  tallier_.count_terms(0, messages_.size(), total_->counts);
+  if (total_) {
+    tallier_.add_moments(slots_in_total_, messages_.size(), total_->moments);
+    tallier_.count_terms(0, messages_.size(), total_->counts);
+  }
   return total_;
 }
 
 Forwarder::Message Forwarder::write(std::size_t slot) {
   const std::uint32_t node = movement_.nodes()[slot];
-  Decimal* last = last_.data() + node * working_.size();
-  std::copy_n(last, working_.size(), working_.begin());
-  const Listing listing = list_records(slot);
-  Message message{listing.bytes, false, listing.bytes == listing.new_bytes};
-  if (sum_may_be_shorter(listing.bytes)) {
+  ByteCounter counter;
+  const Listing listing = list_records(counter, slot);
+  Message message{listing.bytes, listing.format, listing.bytes == listing.new_bytes};
+  if (sum_may_be_shorter(last_sums_[node], listing.bytes)) {
     sum_records(slot);
-    last_sum_bytes_ = size_of(feed_.ensemble(), change_);
-    if (sum_is_better(slot, listing, last_sum_bytes_)) message = {last_sum_bytes_, true, false};
+    const std::uint64_t sum_bytes = size_of(feed_.ensemble(), change_);
+    last_sums_[node] = {static_cast<std::uint32_t>(sum_bytes), 0};
+    if (sum_is_better(slot, listing, sum_bytes)) message = {sum_bytes, Format::sum, false};
   }
-  if (!message.summed) std::ranges::copy(working_, last);
+  if (product_ == Product::text) write_text(slot, message.format);
+  const bool summed = message.format == Format::sum;
+  if (!summed) std::ranges::copy(working_, last_.data() + node * working_.size());
   std::ranges::copy(working_, latest_.data() + node * working_.size());
   if (window_) {
     const ByNode& by_node = movement_.by_node();
-    memory_.sent(node, by_node.added(slot).size(), by_node.expired(slot).size(), message.summed);
+    memory_.sent(node, by_node.added(slot).size(), by_node.expired(slot).size(), summed);
   }
   return message;
 }
 
-// A single record is a kind of section of its own, with no count.
-Forwarder::Listing Forwarder::list_records(std::size_t slot) {
-  const Inputs& inputs = feed_.inputs();
-  const Records& added = *movement_.added().records;
-  const std::span<const std::uint32_t> records = movement_.by_node().added(slot);
-  ByteCounter readings;
-  for (const std::uint32_t record : records) put_record(readings, inputs, added, record, working_.data());
-  const std::uint64_t new_bytes =
-      readings.bytes + (records.size() == 1 ? 0 : varint_size(std::uint64_t{2 * records.size()}));
-  if (!keeps_older_records(slot)) return {new_bytes, new_bytes};
+void Forwarder::write_text(std::size_t slot, Format format) {
+  texts_[slot].bytes.clear();
+  if (format == Format::sum) {
+    put_tally(texts_[slot], feed_.ensemble(), change_);
+  } else {
+    list_records(texts_[slot], slot);
+  }
+}
 
-  bool any_leaves = false;
-  const std::uint64_t rest = memory_.size_of_records(
-      *window_, movement_.by_node(), slot, [&](ByteCounter& out, const Records& from, std::uint32_t record) {
-        if (&from == &added) return;
-        if (!std::exchange(any_leaves, true)) scratch_ = working_;
-        put_record(out, inputs, from, record, scratch_.data());
-      });
-  return {any_leaves ? readings.bytes + rest : new_bytes, new_bytes};
+// It leaves the readings of the last new record in `working_`.
+template <class Out>
+Forwarder::Listing Forwarder::list_records(Out& out, std::size_t slot) {
+  const Inputs& inputs = feed_.inputs();
+  const std::span<const std::uint32_t> added = movement_.by_node().added(slot);
+  const Leaving left = leaving(slot);
+  std::ranges::copy(last_readings(movement_.nodes()[slot]), working_.begin());
+
+  const Format format = put_list_head(out, added.size(), left.any());
+  const std::uint64_t head_bytes = out.size();
+  for (const std::uint32_t record : added)
+    put_record(out, inputs, *movement_.added().records, record, working_.data());
+  if (!left.any()) return {format, out.size(), out.size()};
+
+  ByteCounter plain{out.size() - head_bytes};
+  put_list_head(plain, added.size(), false);
+  out.put(std::uint64_t{left.sent});
+  if (ages_) out.put(std::uint64_t{left.aged});
+  scratch_ = working_;
+  for (const std::uint32_t record : movement_.by_node().expired(slot).first(left.sent)) {
+    put_record(out, inputs, window_->expired(), record, scratch_.data());
+  }
+  return {format, out.size(), plain.bytes};
+}
+
+Leaving Forwarder::leaving(std::size_t slot) const {
+  if (!keeps_older_records(slot)) return {};
+  const std::span<const std::uint32_t> records = movement_.by_node().expired(slot);
+  const std::size_t sent = std::min(records.size(), memory_.held(movement_.nodes()[slot]).unknown);
+  const auto too_old = [&](std::uint32_t record) { return record >= window_->displaced(); };
+  return {sent, static_cast<std::size_t>(std::ranges::count_if(records.subspan(sent), too_old))};
 }
 
 // New records that fill a window say by themselves that all others have left.
@@ -108,17 +139,19 @@ std::uint64_t Forwarder::first_record_bytes(std::size_t slot, const std::vector<
 void Forwarder::sum_records(std::size_t slot) {
   change_.moments.clear();
   tallier_.add_moments(slot, slot + 1, change_.moments);
+  change_.moments.trim();  // it got the limbs that any node's readings reach
   tallier_.count_terms(slot, slot + 1, change_.counts);
+  if (!total_) return;
   tallier_.add_moments(std::exchange(slots_in_total_, slot + 1), slot, total_->moments);
   total_->moments += change_.moments;
 }
 
 // The sum costs far more to work out than the list. Where the last one was half as long again as this list,
 // it is tried only now and then.
-bool Forwarder::sum_may_be_shorter(std::uint64_t listed) {
+bool Forwarder::sum_may_be_shorter(LastSum& last, std::uint64_t listed) const {
   constexpr std::uint32_t retry_every = 32;
-  return feed_.ensemble().counters() != 0 || 2 * last_sum_bytes_ < 3 * listed ||
-         ++sums_skipped_ % retry_every == 0;
+  return feed_.ensemble().counters() != 0 || 2 * std::uint64_t{last.bytes} < 3 * listed ||
+         ++last.skipped_since == retry_every;
 }
 
 }  // namespace cbmon::numeric

@@ -24,7 +24,8 @@ void add_groups(Run& run, std::span<const std::size_t> rules, Groups& groups) {
     } else if (run.protocol == Protocol::forward) {
       groups.push_back(std::make_unique<ForwardGroup>(run, feed, false));
     } else {
-      if (run.measure_forward) groups.push_back(std::make_unique<ForwardGroup>(run, feed, true));
+      if (run.measure_forward && run.has_nodes())
+        groups.push_back(std::make_unique<ForwardGroup>(run, feed, true));
       for (const Feed::View& view : feed->views()) {
         groups.push_back(make_sync_group(run, Plan(feed, view)));
       }

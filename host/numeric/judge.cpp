@@ -1,14 +1,10 @@
 #include <algorithm>
 #include <array>
 
-#include "host/numeric/encoding.hpp"
 #include "host/numeric/sync.hpp"
 
 namespace cbmon::numeric {
 namespace {
-
-// The nodes get nearly all of the slack. What is left makes up for the rounding of the reference.
-constexpr double lent_at_sync = 31.0 / 32;
 
 // About `amount / count`, cut to a few significant digits so that it is short on the wire.
 Limb short_share(Limb amount, std::size_t count) {
@@ -20,7 +16,7 @@ Limb short_share(Limb amount, std::size_t count) {
 }
 
 // The last member takes what the others' short shares leave.
-void split_moments(const Sums& sum, std::vector<Drift>& shares) {
+void split_moments(const Sums& sum, std::vector<Tally>& shares) {
   Sums even = sum;
   Sums last = sum;
   for (int limb = sum.limbs().low; limb < sum.limbs().end(); ++limb) {
@@ -29,19 +25,19 @@ void split_moments(const Sums& sum, std::vector<Drift>& shares) {
       last.plane(limb)[i] -= even.plane(limb)[i] * static_cast<Limb>(shares.size() - 1);
     }
   }
-  for (Drift& share : shares) share.tally.moments = even;
-  shares.back().tally.moments = last;
+  for (Tally& share : shares) share.moments = even;
+  shares.back().moments = last;
 }
 
 // Counts stay whole, and the members take the odd ones in turn.
-void split_counts(std::span<const Count> sum, std::vector<Drift>& shares) {
+void split_counts(std::span<const Count> sum, std::vector<Tally>& shares) {
   const auto members = static_cast<std::int32_t>(shares.size());
   std::int32_t next = 0;
   for (const auto [counter, change] : sum) {
     const std::int32_t odd = std::abs(change % members);
     for (std::int32_t i = 0; i < std::min(std::abs(change), members); ++i) {
       const std::int32_t part = std::abs(change / members) + (i < odd ? 1 : 0);
-      shares[(next + i) % members].tally.counts.push_back({counter, change < 0 ? -part : part});
+      shares[(next + i) % members].counts.push_back({counter, change < 0 ? -part : part});
     }
     next = (next + odd) % members;
   }
@@ -81,7 +77,7 @@ bool Judge::decide(std::uint32_t condition, const Tick& tick, std::uint32_t node
 }
 
 bool Judge::share_out(std::uint32_t condition, const Tally& sum, std::size_t count,
-                      std::vector<Drift>& shares) const {
+                      std::vector<Tally>& shares) const {
   // Shares that only just fit would be violated again at once, so a third more must fit too.
   constexpr double stretch = 4.0 / 3;
   const Charter* charter = conditions_[condition].charter.get();
@@ -90,11 +86,7 @@ bool Judge::share_out(std::uint32_t condition, const Tally& sum, std::size_t cou
   shares.assign(count, {});
   split_moments(sum.moments, shares);
   split_counts(sum.counts, shares);
-  for (Drift& share : shares) {
-    if (!(charter->phi_of_node(share.tally) < 0)) return false;
-    share.bytes = size_of((*plan_.conditions)[condition], share.tally);
-  }
-  return true;
+  return std::ranges::all_of(shares, [&](const Tally& share) { return charter->phi_of_node(share) < 0; });
 }
 
 }  // namespace cbmon::numeric

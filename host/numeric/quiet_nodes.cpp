@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "host/numeric/encoding.hpp"
+#include "host/numeric/budget.hpp"
 
 namespace cbmon::numeric {
 
-QuietNodes::QuietNodes(Run& run, const Feed& feed, Forwarder& forwarder, Budget& budget)
+QuietNodes::QuietNodes(Run& run, const Feed& feed, Forwarder& forwarder, Tidings& tidings)
     : run_(run),
       feed_(feed),
       forwarder_(forwarder),
-      budget_(budget),
-      rules_{&feed.inputs(), feed.longest_window(), run.rules.every.length, run.rules.max_age.has_value(),
-             budget.spared_overhead()},
+      tidings_(tidings),
+      tariff_(run, feed),
+      terms_(feed, run.rules.every.length),
       tallier_(feed.ensemble()) {
   for (const Feed::View& view : feed.views()) {
     views_.emplace_back();
@@ -22,12 +22,11 @@ QuietNodes::QuietNodes(Run& run, const Feed& feed, Forwarder& forwarder, Budget&
 
 void QuietNodes::observe(const Tick& tick) {
   now_ = tick.at;
-  budget_.add_nodes(tick.nodes - static_cast<std::uint32_t>(holds_.size()));
-  holds_.resize(tick.nodes);
+  nodes_ = tick.nodes;
   send_or_withhold();
   for (View& view : views_) {
     if (view.in_time) view.in_time->advance(tick, forwarder_.selected());
-    if (!chartered_) continue;
+    if (all_forward()) continue;
     if (view.in_time) {
       movement_.set(tick.nodes, view.in_time->added(), view.in_time->expired());
       tallier_.load(movement_);
@@ -43,32 +42,26 @@ void QuietNodes::observe(const Tick& tick) {
 }
 
 void QuietNodes::accept(const Charters& charters) {
-  const auto nodes = static_cast<std::uint32_t>(holds_.size());
-  chartered_ = true;
-  holds_.assign(nodes, 1);
-  holder_count_ = nodes;
-  backlogs_.resize(nodes);
-  for (std::uint32_t node = 0; node < nodes; ++node) backlogs_[node].restart(forwarder_.last_readings(node));
+  holders_.enrol(nodes_);
+  backlogs_.resize(nodes_);
+  for (std::uint32_t node = 0; node < nodes_; ++node) backlogs_[node].restart(forwarder_.last_readings(node));
   for (std::size_t i = 0; i < views_.size(); ++i) {
     if (!views_[i].drifts) views_[i].drifts.emplace(feed_.ensemble(), run_.use_backend());
-    views_[i].drifts->grow(nodes);
+    views_[i].drifts->grow(nodes_);
     views_[i].drifts->install(*charters[i]);
   }
 }
 
 void QuietNodes::resume() {
-  speakers_ = holders();
+  speakers_ = holders_.list();
   report(true);
-  chartered_ = false;
-  for (View& view : views_) view.news.reset();
 }
 
-std::vector<std::uint32_t> QuietNodes::holders() const {
-  std::vector<std::uint32_t> nodes;
-  for (std::uint32_t node = 0; node < holds_.size(); ++node) {
-    if (holds_[node] != 0) nodes.push_back(node);
-  }
-  return nodes;
+void QuietNodes::write(Outbox& out) {
+  for (const std::size_t slot : forwarded_) forwarder_.send(out, slot);
+  for (const Letter& letter : letters_) out.for_node(letter.format, letter.node).put_raw(letter.text.bytes);
+  forwarded_.clear();
+  letters_.clear();
 }
 
 Time QuietNodes::next_event() const {
@@ -78,25 +71,26 @@ Time QuietNodes::next_event() const {
 }
 
 void QuietNodes::send_or_withhold() {
-  std::uint64_t messages = 0;
-  std::uint64_t bytes = 0;
   for (std::size_t slot = 0; slot < forwarder_.messages().size(); ++slot) {
     const std::uint32_t node = forwarder_.movement().nodes()[slot];
-    if (holds_[node] != 0) {
-      backlogs_[node].withhold(rules_, now_, forwarder_, slot);
-      if (backlogs_[node].outgrows(rules_, Budget::leeway)) speakers_.push_back(node);
+    const std::uint64_t bytes = forwarder_.messages()[slot].bytes;
+    if (holders_.has(node)) {
+      backlogs_[node].withhold(terms_, now_, forwarder_, slot);
+      if (backlogs_[node].outgrows(tariff_.overhead(node), Budget::leeway)) speakers_.push_back(node);
+    } else if (run_.role == Role::site) {
+      forwarded_.push_back(slot);
     } else {
-      run_.traffic.add_section(node, forwarder_.messages()[slot].bytes);
-      ++messages;
-      bytes += forwarder_.messages()[slot].bytes;
+      run_.traffic.add_section(node, bytes);
+      tidings_.add_forwarded(bytes, false);
     }
   }
-  budget_.forwarded(messages, bytes);
 }
 
+// The drift of a node that forwards is known to the coordinator, which can tell its expiries without a
+// message.
 void QuietNodes::test(View& view, std::span<const std::uint32_t> nodes) {
   tested_.clear();
-  for (const std::uint32_t node : nodes) (holds_[node] != 0 ? tested_ : speakers_).push_back(node);
+  for (const std::uint32_t node : nodes) (holders_.has(node) ? tested_ : speakers_).push_back(node);
   run_.work.checks += view.drifts->check(tested_, phi_);
   for (std::size_t i = 0; i < tested_.size(); ++i) {
     if (phi_[i] < 0) continue;
@@ -105,33 +99,36 @@ void QuietNodes::test(View& view, std::span<const std::uint32_t> nodes) {
   }
 }
 
-void QuietNodes::report(bool resuming) {
+void QuietNodes::report(bool called) {
   if (speakers_.empty()) return;
   sort_distinct(speakers_);
-  for (View& view : views_) {
-    view.drifts->read(speakers_, true, read_);
-    if (!view.news) view.news.emplace();
-    for (const Tally& drift : read_) *view.news += drift;
+  for (std::size_t view = 0; view < views_.size(); ++view) {
+    views_[view].drifts->read(speakers_, true, read_);
+    if (called || run_.role == Role::site) continue;
+    for (const Tally& drift : read_) tidings_.add_news(view, drift, 1);
   }
   for (std::size_t i = 0; i < speakers_.size(); ++i) {
     // Only a window in records may need the drift, and that is its feed's one view.
-    if (holds_[speakers_[i]] != 0) catch_up(speakers_[i], size_of(feed_.ensemble(), read_[i]), resuming);
+    if (holders_.has(speakers_[i])) catch_up(speakers_[i], read_[i], called);
   }
   speakers_.clear();
 }
 
-void QuietNodes::catch_up(std::uint32_t node, std::uint64_t drift_bytes, bool resuming) {
+// A node with nothing to catch up on still answers a call, or the coordinator would wait for ever.
+void QuietNodes::catch_up(std::uint32_t node, const Tally& drift, bool called) {
   Backlog& backlog = backlogs_[node];
-  const std::span<const Decimal> last_readings = forwarder_.last_readings(node);
-  // A node with nothing to catch up on still answers a call, or the coordinator would wait for ever.
-  const auto [bytes, worth] = backlog.catch_up(rules_, now_, last_readings, drift_bytes);
-  run_.traffic.add_section(node, bytes);
-  const double gain = budget_.caught_up(bytes, worth, !resuming && backlog.ends_at(now_));
-  backlog.restart(last_readings);
-  if (resuming || gain < 0) {
-    holds_[node] = 0;
-    --holder_count_;
+  const Backlog::Present present{
+      node, now_, forwarder_.last_readings(node), forwarder_.held(node), &drift, tariff_.overhead(node)};
+  const auto [format, facts] = backlog.catch_up(terms_, present);
+  if (run_.role == Role::site) {
+    letters_.push_back({node, format, {}});
+    backlog.put(letters_.back().text, format, terms_, present);
+  } else {
+    run_.traffic.add_section(node, facts.bytes);
+    tidings_.catch_ups.push_back(facts);
   }
+  backlog.restart(present.last_readings);
+  if (tariff_.is_last(facts, called)) holders_.release(node);
 }
 
 }  // namespace cbmon::numeric

@@ -2,19 +2,17 @@
 
 #include <cstdint>
 #include <deque>
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "host/numeric/backlog.hpp"
-#include "host/numeric/budget.hpp"
 #include "host/numeric/drifts.hpp"
+#include "host/numeric/holders.hpp"
+#include "host/numeric/tariff.hpp"
 #include "host/window/window.hpp"
 
 namespace cbmon::numeric {
-
-using Charters = std::vector<std::shared_ptr<const Charter>>;  ///< one for each view of a feed
 
 /// The nodes' half of `auto` for one feed.
 ///
@@ -22,8 +20,8 @@ using Charters = std::vector<std::shared_ptr<const Charter>>;  ///< one for each
 /// and expects no reply. If that saved nothing, it gives up its share and forwards from then on.
 class QuietNodes {
  public:
-  /// All must outlive this object. It books in `budget` what its messages tell the coordinator.
-  QuietNodes(Run& run, const Feed& feed, Forwarder& forwarder, Budget& budget);
+  /// All must outlive this object. What the nodes say goes to `tidings` or, at a site, waits for `write`.
+  QuietNodes(Run& run, const Feed& feed, Forwarder& forwarder, Tidings& tidings);
 
   /// Takes the tick that the forwarder has just taken.
   void observe(const Tick& tick);
@@ -32,46 +30,47 @@ class QuietNodes {
   /// All holders catch up and give up their shares.
   void resume();
 
-  /// The nodes that hold a share, ascending.
-  [[nodiscard]] std::vector<std::uint32_t> holders() const;
-  [[nodiscard]] std::uint32_t holder_count() const { return holder_count_; }
-
-  /// Hands over what the coordinator has learnt of a view since the last call, while there were charters.
-  /// That is the drifts of the nodes that caught up or forward, whose expiries it can tell without a message.
-  [[nodiscard]] std::optional<Tally> take_news(std::size_t view) {
-    return std::exchange(views_[view].news, {});
-  }
-
+  [[nodiscard]] bool all_forward() const { return holders_.count() == 0; }
+  void write(Outbox& out);
   [[nodiscard]] Time next_event() const;
 
  private:
   struct View {
     std::optional<Window> in_time;  // a window in records is the forwarder's
     std::optional<Drifts> drifts;   // from the first charter on
-    std::optional<Tally> news;
+  };
+
+  struct Letter {
+    std::uint32_t node = 0;
+    Format format = Format::nothing;
+    ByteWriter text;
   };
 
   void send_or_withhold();
   void test(View& view, std::span<const std::uint32_t> nodes);
-  void report(bool resuming);
-  void catch_up(std::uint32_t node, std::uint64_t drift_bytes, bool resuming);
+  void report(bool called);
+  void catch_up(std::uint32_t node, const Tally& drift, bool called);
 
   Run& run_;
   const Feed& feed_;
   Forwarder& forwarder_;
-  Budget& budget_;
-  Backlog::Rules rules_;
+  Tidings& tidings_;
+  Tariff tariff_;
+  Backlog::Terms terms_;
   std::deque<View> views_;
   Movement movement_;  // of a window in time
   Tallier tallier_;
 
   std::int64_t now_ = 0;
-  bool chartered_ = false;
-  std::vector<std::uint8_t> holds_;
-  std::uint32_t holder_count_ = 0;
+  std::uint32_t nodes_ = 0;
+  Holders holders_;
   std::vector<Backlog> backlogs_;
 
-  std::vector<std::uint32_t> speakers_;  // of this round
+  // Of this round.
+  std::vector<std::uint32_t> speakers_;
+  std::vector<std::size_t> forwarded_;  // slots; only at a site
+  std::vector<Letter> letters_;         // catch-ups; only at a site
+
   std::vector<std::uint32_t> tested_;
   std::vector<double> phi_;
   std::vector<Tally> read_;

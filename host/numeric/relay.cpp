@@ -17,7 +17,7 @@ void Relay::advance(const Tick& tick, const std::shared_ptr<const Tally>& change
     const Tally* expired = view.panes ? view.panes->expired() : nullptr;
     if (expired != nullptr) view.pool.add(*expired, -1);
     if (change) view.pool.add(*change);
-    view.changed = change || expired != nullptr;
+    view.changed = view.changed || change || expired != nullptr;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "host/numeric/feed.hpp"
@@ -10,7 +11,7 @@
 
 namespace cbmon::numeric {
 
-/// The coordinator's half of `forward` for one feed: the sums of each view, from the sums of the messages. It
+/// The coordinator's sums for one feed: those of each view, from the sums of the messages. It
 /// expires a window in time by itself.
 class Relay {
  public:
@@ -20,9 +21,15 @@ class Relay {
   /// Takes the sum of a tick's messages, or null.
   void advance(const Tick& tick, const std::shared_ptr<const Tally>& change);
 
+  /// Or, from a caller that expires the windows itself: adds `sign` times `change` to one view.
+  void add(std::size_t view, const Tally& change, int sign) {
+    views_[view].pool.add(change, sign);
+    views_[view].changed = true;
+  }
+
   [[nodiscard]] const Pool& pool(std::size_t view) const { return views_[view].pool; }
-  /// Whether the last tick changed it.
-  [[nodiscard]] bool changed(std::size_t view) const { return views_[view].changed; }
+  /// Whether it changed since this was last asked.
+  [[nodiscard]] bool take_changed(std::size_t view) { return std::exchange(views_[view].changed, false); }
   [[nodiscard]] Time next_event() const;
 
  private:

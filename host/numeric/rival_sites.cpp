@@ -33,9 +33,9 @@ std::uint64_t RivalSites::check(std::vector<Cell>& violations) {
   return checks;
 }
 
-void RivalSites::install(std::span<const std::uint32_t> conditions,
-                         std::span<const std::shared_ptr<const Charter>> charters) {
-  Sites::install(conditions, charters);
+void RivalSites::install(std::span<const std::uint32_t> conditions, const Charters& charters,
+                         std::uint32_t nodes) {
+  Sites::install(conditions, charters, nodes);
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     tests_[conditions[i]].reset();
     if (!charters[i]) continue;

@@ -16,8 +16,7 @@ class RivalSites : public Sites {
   RivalSites(Run& run, const Plan& plan);
 
   std::uint64_t check(std::vector<Cell>& violations);
-  void install(std::span<const std::uint32_t> conditions,
-               std::span<const std::shared_ptr<const Charter>> charters);
+  void install(std::span<const std::uint32_t> conditions, const Charters& charters, std::uint32_t nodes);
 
  private:
   struct Test {

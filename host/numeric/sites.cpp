@@ -1,4 +1,3 @@
-#include "host/numeric/encoding.hpp"
 #include "host/numeric/sync.hpp"
 
 namespace cbmon::numeric {
@@ -88,44 +87,41 @@ void Sites::find_phi(std::uint32_t condition, std::span<const std::uint32_t> nod
     phi_.push_back(drift.moments.limbs().count == 0 && drift.counts.empty() ? 0 : HUGE_VAL);
 }
 
-void Sites::read_drifts(std::span<const Cell> cells, std::vector<Drift>& drifts) {
+void Sites::read_drifts(std::span<const Cell> cells, std::vector<Tally>& drifts) {
   drifts.clear();
   for_each_condition(cells, [&](std::uint32_t condition, std::span<const std::uint32_t> nodes) {
     drifts_[condition].read(nodes, false, read_);
-    for (const Tally& drift : read_) drifts.push_back({drift, size_of(ensemble_of(condition), drift)});
+    drifts.insert(drifts.end(), read_.begin(), read_.end());
   });
 }
 
-void Sites::write_drifts(std::span<const Cell> cells, std::span<const Drift> drifts) {
-  const Drift* next = drifts.data();
+void Sites::write_drifts(std::span<const Cell> cells, std::span<const Tally> drifts) {
+  const Tally* next = drifts.data();
   for_each_condition(cells, [&](std::uint32_t condition, std::span<const std::uint32_t> nodes) {
     drifts_[condition].read(nodes, true, read_);
-    for (Tally& drift : read_) drift = next++->tally;
+    for (Tally& drift : read_) drift = *next++;
     drifts_[condition].add(nodes, read_);
   });
 }
 
 void Sites::poll(std::span<const std::uint32_t> conditions, std::vector<Tally>& totals, Traffic& traffic) {
   totals.assign(conditions.size(), {});
-  traffic.add_section_for_all(conditions.size());  // a drift of 0 is one byte
+  std::uint64_t at_rest = 0;  // the answer of a node that has not moved
   for (std::size_t i = 0; i < conditions.size(); ++i) {
+    const std::uint64_t zero_bytes = size_of(ensemble_of(conditions[i]), {});
+    at_rest += zero_bytes;
     const std::vector<std::uint32_t> moved = drifts_[conditions[i]].moved();
     drifts_[conditions[i]].read(moved, true, read_);
     for (std::size_t at = 0; at < moved.size(); ++at) {
-      traffic.add(moved[at], size_of(ensemble_of(conditions[i]), read_[at]) - 1);
+      traffic.add(moved[at], size_of(ensemble_of(conditions[i]), read_[at]) - zero_bytes);
       totals[i] += read_[at];
     }
   }
+  traffic.add_section_for_all(at_rest);
 }
 
-std::uint64_t Sites::reference_bytes(std::span<const std::shared_ptr<const Charter>> charters) {
-  std::uint64_t bytes = 0;
-  for (const auto& charter : charters) bytes += charter ? charter->bytes() : 1;
-  return bytes;
-}
-
-void Sites::install(std::span<const std::uint32_t> conditions,
-                    std::span<const std::shared_ptr<const Charter>> charters) {
+void Sites::install(std::span<const std::uint32_t> conditions, const Charters& charters,
+                    std::uint32_t /*nodes*/) {
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     has_zone_[conditions[i]] = charters[i] != nullptr;
     if (charters[i]) drifts_[conditions[i]].install(*charters[i]);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The two halves of the convex-bound protocols for numeric rules. SyncGroup and FgmGroup document their
-// interfaces. Each condition has a reference of its own, and so sums of its own.
+// The two halves of the convex-bound protocols for numeric rules. SyncGroup, SyncWire and FgmNodes
+// document their interfaces. Each condition has a reference of its own, and so sums of its own.
 
 #include <cstdint>
 #include <memory>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/numeric/drifts.hpp"
+#include "host/numeric/encoding.hpp"
 #include "host/numeric/feed.hpp"
 #include "host/window/window.hpp"
 #include "kernels/cell.hpp"
@@ -24,11 +25,8 @@ struct Plan {
   std::shared_ptr<const std::vector<Ensemble>> conditions;  ///< of one rule each
 };
 
-/// A drift, and its size in a message.
-struct Drift {
-  Tally tally;
-  std::uint64_t bytes = 0;
-};
+/// The nodes get nearly all of the slack. What is left makes up for the rounding of the reference.
+inline constexpr double lent_at_sync = 31.0 / 32;
 
 class Sites {
  public:
@@ -41,16 +39,12 @@ class Sites {
   [[nodiscard]] std::span<const std::uint32_t> changed_nodes() const { return movement_.nodes(); }
   void values(std::span<const Cell> cells, std::vector<double>& values);
 
-  void read_drifts(std::span<const Cell> cells, std::vector<Drift>& drifts);
-  void write_drifts(std::span<const Cell> cells, std::span<const Drift> drifts);
-  [[nodiscard]] static std::uint64_t drift_bytes(const Drift& drift) { return drift.bytes; }
+  void read_drifts(std::span<const Cell> cells, std::vector<Tally>& drifts);
+  void write_drifts(std::span<const Cell> cells, std::span<const Tally> drifts);
 
   /// A node answers with its drifts, which then are 0.
   void poll(std::span<const std::uint32_t> conditions, std::vector<Tally>& totals, Traffic& traffic);
-  [[nodiscard]] static std::uint64_t reference_bytes(
-      std::span<const std::shared_ptr<const Charter>> charters);
-  void install(std::span<const std::uint32_t> conditions,
-               std::span<const std::shared_ptr<const Charter>> charters);
+  void install(std::span<const std::uint32_t> conditions, const Charters& charters, std::uint32_t nodes);
 
   [[nodiscard]] Time next_event() const { return window_.next_event(); }
 
@@ -76,9 +70,41 @@ class Sites {
   std::vector<Tally> read_;
 };
 
+/// A drift and the answer to a poll are tallies, and a reference is a charter.
+class Codec {
+ public:
+  explicit Codec(Plan plan) : plan_(std::move(plan)) {}
+
+  [[nodiscard]] std::size_t conditions() const { return plan_.conditions->size(); }
+
+  template <class Out>
+  void put_drift(Out& out, std::uint32_t condition, const Tally& drift) const {
+    put_tally(out, (*plan_.conditions)[condition], drift);
+  }
+  Tally get_drift(ByteReader& in, std::uint32_t condition) const {
+    return get_tally(in, (*plan_.conditions)[condition]);
+  }
+
+  void put_totals(ByteWriter& out, std::span<const std::uint32_t> conditions, std::span<const Tally> totals,
+                  std::size_t nodes) const;
+  void add_totals(ByteReader& in, std::span<const std::uint32_t> conditions, std::span<Tally> totals,
+                  std::size_t nodes) const;
+
+  template <class Out>
+  static void put_references(Out& out, std::span<const std::uint32_t> /*conditions*/,
+                             const Charters& charters) {
+    for (const auto& charter : charters) Charter::put(out, charter.get());
+  }
+  void get_references(ByteReader& in, std::span<const std::uint32_t> conditions, Charters& charters) const;
+
+ private:
+  Plan plan_;
+};
+
 class Judge {
  public:
-  using Drift = numeric::Drift;
+  using Codec = numeric::Codec;
+  using Drift = Tally;
   using DriftSum = Tally;
   using Totals = Tally;
   using Reference = std::shared_ptr<const Charter>;  ///< null where there is no zone
@@ -93,9 +119,9 @@ class Judge {
   bool decide(std::uint32_t condition, const Tick& tick, std::uint32_t nodes, const Tally& news,
               Reference& charter);
 
-  static void add(Tally& sum, const Drift& drift) { sum += drift.tally; }
+  static void add(Tally& sum, const Tally& drift) { sum += drift; }
   bool share_out(std::uint32_t condition, const Tally& sum, std::size_t count,
-                 std::vector<Drift>& shares) const;
+                 std::vector<Tally>& shares) const;
 
  private:
   struct Condition {

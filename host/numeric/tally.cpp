@@ -1,16 +1,24 @@
 #include "host/numeric/tally.hpp"
 
-#include <algorithm>
-
 namespace cbmon::numeric {
 
-Tally& Tally::operator+=(const Tally& other) {
+void Tally::add(const Tally& other, int sign) {
   if (moments.size() == 0) moments = Sums(other.moments.size());
-  moments += other.moments;
-  if (other.counts.empty()) return *this;
+  if (sign < 0) {
+    moments -= other.moments;
+  } else {
+    moments += other.moments;
+  }
+  if (other.counts.empty()) return;
 
-  std::vector<Count> both(counts.size() + other.counts.size());
-  std::ranges::merge(counts, other.counts, both.begin(), {}, &Count::counter, &Count::counter);
+  std::vector<Count> both;
+  both.reserve(counts.size() + other.counts.size());
+  auto own = counts.begin();
+  for (const auto [counter, change] : other.counts) {
+    for (; own != counts.end() && own->counter <= counter; ++own) both.push_back(*own);
+    both.push_back({counter, sign * change});
+  }
+  both.insert(both.end(), own, counts.end());
   counts.clear();
   for (const Count count : both) {
     if (counts.empty() || counts.back().counter != count.counter) {
@@ -19,7 +27,6 @@ Tally& Tally::operator+=(const Tally& other) {
       counts.pop_back();
     }
   }
-  return *this;
 }
 
 }  // namespace cbmon::numeric

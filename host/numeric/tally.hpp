@@ -13,7 +13,12 @@ struct Tally {
   Sums moments;               ///< one for each moment of the layout; of size 0 until something is added
   std::vector<Count> counts;  ///< of the term counters that change, ascending
 
-  Tally& operator+=(const Tally& other);
+  /// Adds `sign` times `other`.
+  void add(const Tally& other, int sign);
+  Tally& operator+=(const Tally& other) {
+    add(other, 1);
+    return *this;
+  }
 };
 
 }  // namespace cbmon::numeric

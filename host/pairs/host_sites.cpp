@@ -55,8 +55,9 @@ HostPairSites::HostPairSites(Run& run, const PairPlan& plan)
 }
 
 void HostPairSites::install(std::span<const std::uint32_t> conditions,
-                            std::span<const PairReference> references) {
-  PairSites::install(conditions, references);
+                            std::span<const PairReference> references, std::uint32_t nodes) {
+  PairSites::install(conditions, references, nodes);
+  all_nodes_ = nodes;
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     Installed& installed = installed_[conditions[i]];
     installed = {installed.rule, references[i], last_zones()[i], !inside(last_zones()[i], {})};
@@ -98,7 +99,7 @@ bool HostPairSites::passes(const Installed& installed, const PairDrift& drift) c
   const PairZone& zone = installed.zone;
   if (stance != Stance::failing && stance != Stance::holding) return inside(zone, drift);
 
-  const TestPoint point(table, drift, nodes());
+  const TestPoint point(table, drift, all_nodes_);
   const bool holding = stance == Stance::holding;
   if (protocol_ == Protocol::rlv) return point.comparison_holds(rule, firing) == holding;
 

@@ -17,7 +17,8 @@ class HostPairSites : public PairSites {
  public:
   HostPairSites(Run& run, const PairPlan& plan);
 
-  void install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references);
+  void install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references,
+               std::uint32_t nodes);
   std::uint64_t check(std::vector<Cell>& violations);
   void values(std::span<const Cell> cells, std::vector<double>& values);
 
@@ -33,6 +34,7 @@ class HostPairSites : public PairSites {
 
   Protocol protocol_;
   std::vector<Installed> installed_;
+  std::uint32_t all_nodes_ = 0;  ///< that share their slack
   CellSweep sweep_;
   std::vector<PairDrift> drifts_;
 };

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/pairs/alerts.hpp"
-#include "host/pairs/sites.hpp"
+#include "host/pairs/codec.hpp"
 
 namespace cbmon {
 
@@ -12,6 +12,7 @@ namespace cbmon {
 /// SyncCoordinator.
 class PairJudge {
  public:
+  using Codec = PairCodec;
   using Drift = PairDrift;
   using DriftSum = PairTable;
   using Totals = PairFacts;

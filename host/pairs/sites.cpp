@@ -1,7 +1,6 @@
 #include "host/pairs/sites.hpp"
 
 #include "kernels/cpu/parallel.hpp"
-#include "kernels/varint.hpp"
 
 namespace cbmon {
 
@@ -11,7 +10,7 @@ PairSites::PairSites(Run& run, const PairPlan& plan)
       now_{Window(plan.view->window, run.rules.max_age),
            make_pair_bank(run.use_backend(), plan.feed->index, plan.view->conditions),
            {}},
-      place_(plan.feed->index.counters()) {
+      polled_(*plan.view, plan.feed->index.counters()) {
   if (plan.view->before == 0) return;
   before_.emplace(
       Period{Window({Extent::Unit::time, plan.view->before}, std::nullopt, plan.view->window.length),
@@ -39,30 +38,11 @@ void PairSites::read_drifts(std::span<const Cell> cells, std::vector<PairDrift>&
   now_.bank->read_drifts(cells, drifts);
 }
 
-std::uint32_t PairSites::drift_bytes(const PairDrift& drift) {
-  return varint_size(zigzag(drift.records)) + varint_size(zigzag(drift.a)) + varint_size(zigzag(drift.b)) +
-         varint_size(zigzag(drift.both));
-}
-
-std::uint32_t PairSites::place_of(std::uint32_t counter) {
-  std::uint32_t& place = place_[counter];
-  if (place >= polled_.size() || polled_[place] != counter) {
-    place = static_cast<std::uint32_t>(polled_.size());
-    polled_.push_back(counter);
-  }
-  return place;
-}
-
 void PairSites::poll(std::span<const std::uint32_t> conditions, std::vector<PairFacts>& facts,
                      Traffic& traffic) {
-  polled_.clear();
-  place_of(records_counter);
-  for (const std::uint32_t condition : conditions) {
-    const auto& [a, b, both] = plan_.view->conditions[condition];
-    for (const std::uint32_t counter : {a, b, both}) place_of(counter);
-  }
-  now_.bank->sum(polled_, now_.sums);
-  if (before_) before_->bank->sum(polled_, before_->sums);
+  polled_.list(conditions);
+  now_.bank->sum(polled_.counters(), now_.sums);
+  if (before_) before_->bank->sum(polled_.counters(), before_->sums);
   if (before_) require_window_fits(before_->sums.totals.front());
   for (std::uint32_t node = 0; node < nodes_; ++node) {
     traffic.add_section(node, now_.sums.node_bytes[node] + (before_ ? before_->sums.node_bytes[node] : 0));
@@ -70,30 +50,18 @@ void PairSites::poll(std::span<const std::uint32_t> conditions, std::vector<Pair
 
   facts.clear();
   for (const std::uint32_t condition : conditions) {
-    const PairCondition& counters = plan_.view->conditions[condition];
-    const auto table = [&](const CounterSums& sums) {
-      const auto total = [&](std::uint32_t counter) {
-        return static_cast<std::int64_t>(sums.totals[place_[counter]]);
-      };
-      return PairTable{total(records_counter), total(counters.a), total(counters.b), total(counters.both)};
-    };
-    facts.push_back({table(now_.sums), now_.sums.holders[place_[counters.both]],
-                     before_ ? table(before_->sums) : PairTable{}});
+    facts.push_back({polled_.table(condition, now_.sums.totals),
+                     now_.sums.holders[polled_.place_of_both(condition)],
+                     before_ ? polled_.table(condition, before_->sums.totals) : PairTable{}});
   }
 }
 
-std::uint64_t PairSites::reference_bytes(std::span<const PairReference> references) const {
-  std::uint64_t bytes = (references.size() + 1) / 2;
-  for (const std::uint64_t total : now_.sums.totals) bytes += varint_size(total);
-  return bytes;
-}
-
-void PairSites::install(std::span<const std::uint32_t> conditions,
-                        std::span<const PairReference> references) {
+void PairSites::install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references,
+                        std::uint32_t nodes) {
   zones_.resize(conditions.size());
   parallel_ranges(conditions.size(), 256, [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
-      zones_[i] = make_zone(*plan_.view->rule_of(conditions[i]).rule, references[i], nodes_);
+      zones_[i] = make_zone(*plan_.view->rule_of(conditions[i]).rule, references[i], nodes);
     }
   });
   now_.bank->install(conditions, zones_);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/pairs/plan.hpp"
+#include "host/pairs/polled_counters.hpp"
 #include "host/pairs/verdict.hpp"
 #include "host/pairs/zones.hpp"
 #include "host/protocol/group.hpp"
@@ -33,18 +34,15 @@ class PairSites {
   void write_drifts(std::span<const Cell> cells, std::span<const PairDrift> drifts) const {
     now_.bank->write_drifts(cells, drifts);
   }
-  [[nodiscard]] static std::uint32_t drift_bytes(const PairDrift& drift);
 
-  /// A node answers with each counter that the conditions read, once, in the order of first use.
+  /// A node answers with its PolledCounters.
   void poll(std::span<const std::uint32_t> conditions, std::vector<PairFacts>& facts, Traffic& traffic);
-  /// The references are the totals of those counters, and half a byte a condition for its stance.
-  [[nodiscard]] std::uint64_t reference_bytes(std::span<const PairReference> references) const;
-  void install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references);
+  void install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references,
+               std::uint32_t nodes);
 
   [[nodiscard]] Time next_event() const;
 
  protected:
-  [[nodiscard]] std::uint32_t nodes() const { return nodes_; }
   /// Those of the last `install`.
   [[nodiscard]] const std::vector<PairZone>& last_zones() const { return zones_; }
 
@@ -58,8 +56,6 @@ class PairSites {
     std::uint64_t advance(const Tick& tick, const std::shared_ptr<const Records>& records);
   };
 
-  std::uint32_t place_of(std::uint32_t counter);
-
   PairPlan plan_;
   Selection selection_;
   Period now_;
@@ -67,8 +63,7 @@ class PairSites {
   std::uint32_t nodes_ = 0;
   std::uint64_t records_ = 0;  ///< in the window, at all nodes
 
-  std::vector<std::uint32_t> polled_;  ///< counters
-  std::vector<std::uint32_t> place_;   ///< of each counter in `polled_`
+  PolledCounters polled_;
   std::vector<PairZone> zones_;
 };
 

@@ -46,11 +46,13 @@ class ForwardMemory {
   /// Notes a node's message.
   void sent(std::uint32_t node, std::size_t added, std::size_t left, bool as_sum);
 
- private:
   struct Held {
     std::size_t records = 0;
     std::size_t unknown = 0;  ///< the oldest ones
   };
+  [[nodiscard]] Held held(std::uint32_t node) const { return node < held_.size() ? held_[node] : Held{}; }
+
+ private:
   std::vector<Held> held_;
 };
 

@@ -29,8 +29,8 @@ class SyncCoordinator {
     if (balancing) balancer_.emplace(judge.conditions());
   }
 
-  /// Whether a violation is reported with its drift.
-  [[nodiscard]] bool balancing() const { return balancer_.has_value(); }
+  /// Those of the last tick.
+  [[nodiscard]] std::uint32_t nodes() const { return nodes_; }
 
   /// Takes a tick's first reports, or the answers to its last orders. It is done with the tick once it
   /// has given orders that ask for nothing. `exhausted` are synced as if they had been violated.
@@ -68,9 +68,9 @@ class SyncCoordinator {
   }
 
   void begin(const Tick& tick, const Reports<Judge>& reports) {
-    if (reports.nodes != nodes_) {
+    if (tick.nodes != nodes_) {
       // The slack is shared among all nodes, so a newcomer needs every zone made again.
-      nodes_ = reports.nodes;
+      nodes_ = tick.nodes;
       for (std::uint32_t condition = 0; condition < cause_.size(); ++condition)
         want(condition, Cause::schedule);
     }
@@ -97,6 +97,7 @@ class SyncCoordinator {
     }
     work_.syncs += wanted_.size();
     orders.synced.swap(wanted_);
+    orders.nodes = nodes_;
     if (balancer_) work_.false_alarms += balancer_->finish(orders);
   }
 

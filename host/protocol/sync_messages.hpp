@@ -12,10 +12,13 @@ namespace cbmon {
 //   Totals     one condition's statistics, summed over the nodes
 //   Reference  what the nodes need to build a condition's zone
 
+/// The kinds of section that carry them apart. The last two of each are those of `fgm`.
+enum class SyncReport : std::uint8_t { violations, drifts, totals, steps, levels };
+enum class SyncOrder : std::uint8_t { gather, balanced, poll, references, probe, renewal };
+
 /// What the nodes say in one round.
 template <class Kind>
 struct Reports {
-  std::uint32_t nodes = 0;                    ///< that have announced themselves
   std::vector<Cell> violations;               ///< in the first round of a tick
   std::vector<typename Kind::Drift> drifts;   ///< of `violations` if balancing, or of Orders::gather
   std::vector<typename Kind::Totals> totals;  ///< of Orders::poll
@@ -32,7 +35,9 @@ struct Orders {
 
   std::vector<std::uint32_t> synced;  ///< to all, those last polled: start again from this reference
   std::vector<typename Kind::Reference> references;
+  std::uint32_t nodes = 0;  ///< that share the slack of those references
 
+  [[nodiscard]] bool ask() const { return !gather.empty() || !poll.empty(); }
   [[nodiscard]] bool empty() const {
     return gather.empty() && poll.empty() && balanced.empty() && synced.empty();
   }

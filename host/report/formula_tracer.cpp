@@ -12,7 +12,9 @@ class FormulaTracer final : public Tracer {
  public:
   FormulaTracer(const RuleSet& rules, std::shared_ptr<const numeric::Feed> feed,
                 const std::vector<Traced>& formulas)
-      : feed_(std::move(feed)), forwarder_(*feed_, rules.max_age), relay_(*feed_) {
+      : feed_(std::move(feed)),
+        forwarder_(*feed_, rules.max_age, numeric::Forwarder::Product::total),
+        relay_(*feed_) {
     for (const numeric::NumericRule& rule : feed_->ensemble().rules())
       curves_.push_back(std::ranges::find(formulas, rule.index, &Traced::rule)->curve);
   }

@@ -54,6 +54,10 @@ inline void expect(bool holds, const char* fault) {
   if (!holds) throw MalformedMessage(fault);
 }
 
+constexpr std::int64_t unzigzag(std::uint64_t code) {
+  return static_cast<std::int64_t>((code >> 1) ^ (0 - (code & 1)));
+}
+
 /// Reads what a ByteWriter wrote. It throws MalformedMessage rather than read past the end.
 class ByteReader {
  public:
@@ -65,6 +69,12 @@ class ByteReader {
   std::uint64_t get();
   /// A number that must be below `limit`, which is at most 2^32.
   std::uint32_t get_below(std::uint64_t limit) { return below(get(), limit); }
+  /// The number behind a zigzag, whose magnitude must be at most `most`.
+  std::int64_t get_signed(std::int64_t most) {
+    const std::int64_t value = unzigzag(get());
+    expect(value >= -most && value <= most, "a number is out of range");
+    return value;
+  }
   /// How many items follow, each of at least a byte. It is safe to allocate that many.
   std::uint32_t get_size();
   ByteSpan get_raw(std::uint64_t size);

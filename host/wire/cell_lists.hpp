@@ -1,47 +1,95 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <map>
+#include <numeric>
 #include <span>
+#include <tuple>
 #include <vector>
 
+#include "host/wire/sections.hpp"
 #include "host/wire/traffic.hpp"
 #include "kernels/cell.hpp"
-#include "kernels/varint.hpp"
 
 namespace cbmon {
 
-/// Charges for sections that list some conditions to or from each node: the gaps between them, counted
-/// from 1, each followed by its payload, and a closing 0.
+/// Sections that list some conditions to or from each node: the gaps between them, counted from 1, each
+/// followed by its payload, and a closing 0. The answers to such a list are payloads alone, in its order.
+///
+/// Each node's cells must ascend by condition. `put(out, i)` encodes the payload of cell i.
 class CellLists {
  public:
-  /// Each node's cells must ascend by condition. `payload(i)` is the size of what follows cell i.
-  template <class Payload>
-  void charge(Traffic& traffic, std::uint32_t nodes, std::span<const Cell> cells, Payload payload) {
-    walk(traffic, nodes, cells, 1,
-         [&](std::size_t i, std::uint32_t gap) { return varint_size(gap) + payload(i); });
-  }
+  enum class Shape : std::uint8_t { list, answers };
 
-  /// The answers to such a list are its payloads alone, in its order.
-  template <class Payload>
-  void charge_answers(Traffic& traffic, std::uint32_t nodes, std::span<const Cell> cells, Payload payload) {
-    walk(traffic, nodes, cells, 0, [&](std::size_t i, std::uint32_t /*gap*/) { return payload(i); });
-  }
-
- private:
-  template <class Size>
-  void walk(Traffic& traffic, std::uint32_t nodes, std::span<const Cell> cells, std::uint32_t closing,
-            Size size) {
+  template <class Put>
+  void charge(Traffic& traffic, std::uint32_t nodes, Shape shape, std::span<const Cell> cells, Put put) {
     last_.resize(nodes);
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      const auto [condition, node] = cells[i];
-      if (last_[node] == 0) traffic.add_section(node, closing);
-      traffic.add(node, size(i, condition + 1 - last_[node]));
-      last_[node] = condition + 1;
+      if (last_[cells[i].node] == 0) traffic.add_section(cells[i].node, shape == Shape::list ? 1 : 0);
+      ByteCounter size;
+      put_cell(size, shape, cells[i], last_[cells[i].node], [&] { put(size, i); });
+      traffic.add(cells[i].node, size.bytes);
     }
     for (const Cell& cell : cells) last_[cell.node] = 0;
   }
 
+  template <class Kind, class Put>
+  static void write(Outbox& outbox, Kind kind, Shape shape, std::span<const Cell> cells, Put put) {
+    for (const auto& [node, places] : by_node(cells)) {
+      ByteWriter& out = outbox.for_node(kind, node);
+      std::uint32_t last = 0;
+      for (const std::size_t i : places) put_cell(out, shape, cells[i], last, [&] { put(out, i); });
+      if (shape == Shape::list) out.put(0U);
+    }
+  }
+
+  /// Appends the cells of one list, and calls `get(in, condition)` for each payload.
+  template <class Get>
+  static void read(MessageSection& section, std::size_t conditions, std::vector<Cell>& cells, Get get) {
+    const std::uint32_t node = section.get_node();
+    std::uint32_t last = 0;
+    while (const std::uint32_t gap = section.in().get_below(conditions + 1 - last)) {
+      last += gap;
+      cells.push_back({last - 1, node});
+      get(section.in(), last - 1);
+    }
+  }
+
+  /// The places of each node's cells.
+  static std::map<std::uint32_t, std::vector<std::size_t>> by_node(std::span<const Cell> cells) {
+    std::map<std::uint32_t, std::vector<std::size_t>> places;
+    for (std::size_t i = 0; i < cells.size(); ++i) places[cells[i].node].push_back(i);
+    return places;
+  }
+
+ private:
+  template <class Out, class PutPayload>
+  static void put_cell(Out& out, Shape shape, Cell cell, std::uint32_t& last, PutPayload put_payload) {
+    if (shape == Shape::list) out.put(cell.condition + 1 - last);
+    last = cell.condition + 1;
+    put_payload();
+  }
+
   std::vector<std::uint32_t> last_;
 };
+
+/// Puts cells that were read node by node in order of condition, and with them their payloads, if they have
+/// any. Throws MalformedMessage if one came twice.
+template <class Item>
+void sort_cells(std::vector<Cell>& cells, std::vector<Item>& payloads) {
+  std::vector<std::size_t> order(cells.size());
+  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::tuple(cells[i].condition, cells[i].node); });
+  const auto arrange = [&]<class T>(std::vector<T>& items) {
+    std::vector<T> sorted;
+    sorted.reserve(items.size());
+    for (const std::size_t i : order) sorted.push_back(std::move(items[i]));
+    items = std::move(sorted);
+  };
+  arrange(cells);
+  if (!payloads.empty()) arrange(payloads);
+  expect(std::ranges::adjacent_find(cells) == cells.end(), "a node lists a condition twice");
+}
 
 }  // namespace cbmon

@@ -4,68 +4,13 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
 #include <random>
 
 #include "tests/numeric/stream.hpp"
 
 namespace cbmon::numeric {
 namespace {
-
-class Decoder {
- public:
-  explicit Decoder(const ByteWriter& written) : bytes_(written.bytes) {}
-
-  [[nodiscard]] bool at_end() const { return next_ == bytes_.size(); }
-
-  std::uint64_t number() {
-    std::uint64_t value = 0;
-    for (int shift = 0;; shift += 7) {
-      const std::uint64_t byte = bytes_.at(next_++);
-      value |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return value;
-    }
-  }
-
-  double reading() {
-    const std::uint64_t code = number();
-    if (code == missing_reading) return NAN;
-    if (code == whole_reading) {
-      last_.exponent = static_cast<int>(with_sign(number()));
-      last_.digits = with_sign(number());
-    } else {
-      move_to(last_, last_.digits + with_sign(code - first_difference));
-    }
-    return to_double(last_);
-  }
-
-  /// The lowest limb, and the amounts.
-  std::pair<int, std::vector<Limb>> moments(std::size_t size) {
-    const std::uint64_t head = number();
-    const int low = head % 2 == 0 ? 0 : static_cast<int>(with_sign(number()));
-    std::vector<Limb> amounts;
-    while (amounts.size() < head / 2 * size) {
-      const std::uint64_t code = number();
-      if (code < 8) {
-        amounts.resize(amounts.size() + code + 1);
-      } else if (code % 8 == long_amount) {
-        const Limb high = with_sign(number());
-        amounts.push_back(high * (Limb{1} << 64) + number());
-      } else {
-        amounts.push_back(Limb{with_sign(code / 8)} * std::llround(std::pow(100, code % 8)));
-      }
-    }
-    return {low, amounts};
-  }
-
- private:
-  static std::int64_t with_sign(std::uint64_t code) {
-    return static_cast<std::int64_t>((code >> 1) ^ -(code & 1));
-  }
-
-  std::vector<std::uint8_t> bytes_;
-  std::size_t next_ = 0;
-  Decimal last_;
-};
 
 ByteWriter encoded(const std::vector<double>& readings) {
   ByteWriter out;
@@ -82,13 +27,15 @@ TEST(NumericEncoding, ReadingsOfAnyKindComeBackAsTheyWere) {
     const double value = std::normal_distribution<double>()(random) * std::pow(10, i / 50 % 30 - 12);
     readings.push_back(to_double(rounded_decimal(value, 1 + i / 7 % 17)));
   }
-  Decoder in(encoded(readings));
+  const ByteWriter out = encoded(readings);
+  ByteReader in(out.bytes);
+  Decimal last;
   for (const double reading : readings) {
-    const double read = in.reading();
+    const double read = get_reading(in, last);
     ASSERT_TRUE(read == reading || (std::isnan(read) && std::isnan(reading)))
         << reading << " became " << read;
   }
-  EXPECT_TRUE(in.at_end());
+  EXPECT_TRUE(in.done());
 }
 
 TEST(NumericEncoding, ASmallChangeIsOneByteEvenAfterAnOddReading) {
@@ -118,9 +65,32 @@ TEST(NumericEncoding, SumsComeBackAsTheyWere) {
     ByteWriter out;
     put_tally(out, feed.ensemble(), tally);
     ASSERT_EQ(out.bytes.size(), size_of(feed.ensemble(), tally));
-    Decoder in(out);
-    ASSERT_TRUE(in.moments(size) == std::pair(limbs.low, amounts)) << "trial " << trial;
-    ASSERT_TRUE(in.at_end());
+    ByteReader in(out.bytes);
+    const Sums read = get_tally(in, feed.ensemble()).moments;
+    ASSERT_EQ(read.limbs(), limbs);
+    ASSERT_TRUE(std::equal(amounts.begin(), amounts.end(), read.plane(limbs.low))) << "trial " << trial;
+    ASSERT_TRUE(in.done());
+  }
+}
+
+TEST(NumericEncoding, RecordsComeBackWithAnyNumberOfTests) {
+  for (const std::uint32_t tests : {0U, 1U, 31U, 32U, 63U, 64U, 100U}) {
+    Inputs inputs{{1}, std::vector<std::uint32_t>(tests), {3, 4, 9}, 2, tests};
+    std::iota(inputs.tests.begin(), inputs.tests.end(), 0U);
+    Records sent{2, tests, {0}, {7}, {0, 2}, {0, 2}, {1.5, -2.25}, {}};
+    for (std::uint32_t test = 0; test < tests; ++test) sent.passes.push_back(test * test % 7 % 2);
+    ByteWriter out;
+    Decimal last;
+    put_record(out, inputs, sent, 0, &last);
+
+    ByteReader in(out.bytes);
+    Records read;
+    last = {};
+    get_records(in, inputs, 1, 7, &last, read);
+    EXPECT_TRUE(in.done());
+    EXPECT_EQ(read.values[1], -2.25);
+    EXPECT_EQ(read.words, sent.words);
+    EXPECT_EQ(read.passes, sent.passes) << tests << " tests";
   }
 }
 

@@ -9,7 +9,6 @@
 #include "host/rules/load.hpp"
 
 namespace cbmon::testing {
-namespace {
 
 Records records_of(const Schema& schema, const Samples& samples) {
   Records records;
@@ -31,8 +30,6 @@ Records records_of(const Schema& schema, const Samples& samples) {
   }
   return records;
 }
-
-}  // namespace
 
 RuleSet rules_from(const std::string& yaml) {
   const char* lists = std::getenv("CBMON_TEST_LISTS");  // where the tests run without the source tree

@@ -23,6 +23,8 @@ using Samples = std::vector<Sample>;
 /// Rules whose keyword lists are in this folder.
 RuleSet rules_from(const std::string& yaml);
 
+Records records_of(const Schema& schema, const Samples& samples);
+
 struct Result {
   std::vector<Alert> alerts;
   MonitorStats stats;
