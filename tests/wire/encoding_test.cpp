@@ -83,7 +83,8 @@ TEST(Encoding, CountsTheBytesThatItWritesAndLosesNothing) {
 TEST(Traffic, BundlesARoundIntoOneMessageANode) {
   Traffic traffic;
   traffic.set_nodes(3);
-  CellLists().charge(traffic, 3, {{{0, 2}, {200, 2}}}, [](std::size_t) { return 4U; });
+  CellLists().charge(traffic, 3, CellLists::Shape::list, {{{0, 2}, {200, 2}}},
+                     [](ByteCounter& out, std::size_t) { out.bytes += 4; });
   traffic.add_section(2, 10);
   EXPECT_EQ(traffic.end_round(), 1U);
   EXPECT_EQ(traffic.bytes(), 16 + (1 + 1 + 4 + 2 + 4 + 1) + (1 + 10U));
