@@ -12,10 +12,10 @@
 namespace cbmon::auto_pairs {
 namespace {
 
-bool has_all_rules(const PairFeed& feed, const RuleSet& rules) {
+bool has_all_rules(const PairFeed& feed, const Run& run) {
   std::size_t count = 0;
   for (const PairView& view : feed.views) count += view.rules.size();
-  return count == rules.rules.size();
+  return count == run.own_rules.size();
 }
 
 /// Carries the messages between the two halves, and charges for them.
@@ -24,7 +24,7 @@ class AutoGroup final : public Group {
   AutoGroup(Run& run, std::shared_ptr<const PairFeed> feed)
       : run_(run),
         feed_(std::move(feed)),
-        terms_(*feed_, run.rules.every, has_all_rules(*feed_, run.rules),
+        terms_(*feed_, run.rules.every, has_all_rules(*feed_, run),
                run.role == Role::joined ? nullptr : &run.sites) {
     if (run.has_nodes()) {
       forwarder_.emplace(*feed_, run.rules.max_age, run.role == Role::site);

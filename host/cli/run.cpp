@@ -91,6 +91,7 @@ Command add_run(CLI::App& program) {
   const auto arguments = std::make_shared<RunArguments>();
   rules->add_to(command);
   arguments->add_to(command);
+  add_shard_option(command, arguments->options.monitor.shard);
   const auto live = std::make_shared<LiveOptions>();
   add_live_options(command, *live);
   return {&command, [rules, arguments, live] { return run(*rules, *arguments, *live); }};

@@ -1,5 +1,6 @@
 #include "host/core/shard.hpp"
 
+#include <boost/crc.hpp>
 #include <charconv>
 #include <optional>
 #include <string>
@@ -17,6 +18,12 @@ std::optional<std::uint32_t> whole_number(std::string_view text) {
 }
 
 }  // namespace
+
+std::uint32_t Shard::lot_of(std::string_view text) const {
+  boost::crc_32_type crc;
+  crc.process_bytes(text.data(), text.size());
+  return crc.checksum() % count;
+}
 
 Shard parse_shard(std::string_view text) {
   if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {

@@ -14,8 +14,7 @@ namespace cbmon {
 /// The counts of a window's words, and of those pairs of them that occur together in it.
 class CoOccurrences {
  public:
-  /// `apply` reports the pairs whose count reaches `notable`.
-  CoOccurrences(Backend backend, std::uint64_t notable) : pairs_(make_sparse_counts(backend, notable)) {}
+  explicit CoOccurrences(std::unique_ptr<SparseCounts> pairs) : pairs_(std::move(pairs)) {}
 
   /// Returns the number of counter updates. `risen` gets, in no order, the pairs that have become notable.
   std::uint64_t apply(const Records& added, const Records& expired, std::vector<KeywordPair>& risen);

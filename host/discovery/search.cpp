@@ -5,6 +5,7 @@
 
 #include "host/discovery/groups.hpp"
 #include "host/discovery/holders.hpp"
+#include "host/discovery/shard_counts.hpp"
 #include "host/text/unicode.hpp"
 
 namespace cbmon {
@@ -32,11 +33,11 @@ PairSearch::PairSearch(Run& run, std::size_t rule)
       least_(std::max<std::int64_t>(least_to_start(rule_), 1)),
       selection_(rule_.where),
       listed_at_(set_.keywords.size()),
-      now_{Window(rule_.window, run.rules.max_age), CoOccurrences(run.use_backend(), least_)} {
+      now_{Window(rule_.window, run.rules.max_age), make_counts(least_)} {
   if (rule_.unless_before) {
     before_.emplace(
         Period{Window({Extent::Unit::time, rule_.unless_before->window}, std::nullopt, rule_.window.length),
-               CoOccurrences(run.use_backend(), 0)});
+               make_counts(0)});
   }
   if (set_.kind == PairSet::Kind::all_words) {
     selection_.drop_keywords(phrases_of(run.rules.schema.keywords));
@@ -51,6 +52,14 @@ PairSearch::PairSearch(Run& run, std::size_t rule)
   std::transform(listed_at_.begin(), listed_at_.end(), ids.begin(), id_at);
   selection_.keep_keywords(ids);
   enrol();
+}
+
+CoOccurrences PairSearch::make_counts(std::uint64_t notable) {
+  const auto spelling = [this](std::uint32_t word) -> std::string_view {
+    if (listed_at_.empty()) return run_.spelling(word);
+    return run_.rules.schema.keywords[set_.keywords[listed_at_[word]].id];
+  };
+  return CoOccurrences(keep_to_shard(make_sparse_counts(run_.use_backend(), notable), run_.shard, spelling));
 }
 
 void PairSearch::enrol() {

@@ -45,6 +45,8 @@ class PairSearch {
     PairFacts facts;        ///< with enough holders, until they are counted
   };
 
+  /// They report the pairs whose count reaches `notable`.
+  CoOccurrences make_counts(std::uint64_t notable);
   /// Shows its states to Run::alerts, and takes those of an earlier run.
   void enrol();
   void decide_all(const Tick& tick);

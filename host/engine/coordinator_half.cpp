@@ -72,8 +72,7 @@ class CoordinatorHalf::Engine {
     run.sites = SiteMap(static_cast<std::uint32_t>(summaries_.size()));
     run.spelling = [this](std::uint32_t id) { return lexicon_.spelling(id); };
     run.word_id = [this](std::string_view word) { return lexicon_.id_of(word); };
-    if (saved) run.alerts.restore(lexicon_.restore(*saved));
-    return core_.start();
+    return saved ? core_.start(lexicon_.restore(*saved)) : core_.start();
   }
 
   void begin(Time at, std::span<const Payload> reports) {

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "host/engine/backend_choice.hpp"
+#include "host/engine/groups.hpp"
 #include "kernels/probe.hpp"
 
 namespace cbmon {
@@ -28,10 +29,12 @@ void require_separable(const RuleSet& rules, Protocol protocol) {
 }  // namespace
 
 EngineCore::EngineCore(const RuleSet& rules, const MonitorOptions& options, Role role)
-    : protocol_(options.protocol), run_(rules) {
+    : protocol_(options.protocol), share_(rules, options.shard, options.protocol), run_(share_.rules()) {
   if (role != Role::joined) require_separable(rules, protocol_);
   if (protocol_ == Protocol::periodic)
     throw std::invalid_argument("`periodic` is `forward` with longer ticks");
+  run_.shard = options.shard;
+  run_.own_rules = share_.own_rules();
   run_.role = role;
   run_.protocol = protocol_ == Protocol::naive ? Protocol::forward : protocol_;
   run_.spelling = options.spelling;
@@ -40,6 +43,14 @@ EngineCore::EngineCore(const RuleSet& rules, const MonitorOptions& options, Role
   // A coordinator has no bank that could make `automatic` worth a GPU.
   if (run_.has_nodes() || options.backend != Backend::automatic)
     run_.backend = choose_backend(run_.rules, options);
+}
+
+const Groups& EngineCore::start(std::optional<ConditionStates> saved) {
+  if (saved) {
+    share_.require_own(*saved, run_.spelling);
+    run_.alerts.restore(std::move(*saved));
+  }
+  return groups_ = make_groups(run_);
 }
 
 void EngineCore::begin(const Tick& tick) {
@@ -93,13 +104,13 @@ void EngineCore::add_stats(MonitorStats& stats) const {
   stats.gpu_unused = run_.backend != stats.backend;
   stats.device = describe(stats.backend).name;
   stats.protocol = protocol_;
-  stats.conditions = run_.rules.conditions();
+  stats.conditions = share_.conditions();
   stats.fired = fired_;
   stats.resolved = resolved_;
   stats.forward_messages = run_.forward_traffic.messages();
   stats.forward_bytes = run_.forward_traffic.bytes();
   stats.work = run_.work;
-  for (std::size_t rule = 0; rule < run_.defined.size(); ++rule) {
+  for (const std::size_t rule : run_.own_rules) {
     if (!run_.defined[rule]) stats.undefined_rules.push_back(rule);
   }
 }

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "host/engine/groups.hpp"
+#include <optional>
+
 #include "host/engine/monitor.hpp"
+#include "host/engine/share.hpp"
 #include "host/protocol/group.hpp"
 
 namespace cbmon {
@@ -12,7 +14,8 @@ class EngineCore {
  public:
   /// `rules` must outlive it. The groups are made by `start`, so that the caller can first add to `run()`.
   EngineCore(const RuleSet& rules, const MonitorOptions& options, Role role);
-  const Groups& start() { return groups_ = make_groups(run_); }
+  /// Given `saved` states, it begins a replay.
+  const Groups& start(std::optional<ConditionStates> saved = std::nullopt);
 
   [[nodiscard]] Run& run() { return run_; }
   [[nodiscard]] const Run& run() const { return run_; }
@@ -33,6 +36,7 @@ class EngineCore {
 
  private:
   Protocol protocol_;
+  Share share_;
   Run run_;
   Groups groups_;
   std::uint64_t fired_ = 0;

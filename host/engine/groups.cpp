@@ -11,12 +11,10 @@
 namespace cbmon {
 namespace {
 
-/// Conditions that are kept one by one take some 100 bytes each, before any node's.
-constexpr std::uint64_t max_listed_conditions = 20'000'000;
-
 void require_listable(const Run& run) {
   std::uint64_t listed = 0;
-  for (const Rule& rule : run.rules.rules) {
+  for (const std::size_t index : run.own_rules) {
+    const Rule& rule = run.rules.rules[index];
     if (!std::holds_alternative<PairSet>(rule.subject)) continue;
     if (is_discovery(rule) && !tests_every_cell(run.protocol)) continue;
     listed += rule.conditions();
@@ -42,7 +40,7 @@ Groups make_groups(Run& run) {
   std::vector<std::size_t> pair_rules;
   std::vector<std::size_t> discovery_rules;
   std::vector<std::size_t> numeric_rules;
-  for (std::size_t index = 0; index < run.rules.rules.size(); ++index) {
+  for (const std::size_t index : run.own_rules) {
     const Rule& rule = run.rules.rules[index];
     const bool is_pairs = std::holds_alternative<PairSet>(rule.subject);
     (!is_pairs ? numeric_rules : is_discovery(rule) ? discovery_rules : pair_rules).push_back(index);

@@ -25,8 +25,7 @@ class Monitor::Engine final : public Ticker::Listener {
       run_.spelling = [this](std::uint32_t word) { return words_->word(word); };
     }
     if (options.protocol == Protocol::naive) naive_.emplace(run_);
-    if (saved) run_.alerts.restore(std::move(*saved));
-    core_.start();
+    core_.start(std::move(saved));
   }
 
   void push(const Records& records) {

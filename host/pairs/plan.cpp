@@ -18,11 +18,7 @@ void for_each_pair(const PairSet& set, const std::vector<std::uint32_t>& feed_ke
     const auto found = std::lower_bound(feed_keywords.begin(), feed_keywords.end(), keyword.id);
     ids.push_back(static_cast<std::uint32_t>(found - feed_keywords.begin()));
   }
-  for (const auto& [i, j] : set.pairs) visit(ids[i], ids[j]);
-  if (set.kind != PairSet::Kind::all_listed) return;
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    for (std::size_t j = i + 1; j < ids.size(); ++j) visit(ids[i], ids[j]);
-  }
+  set.for_each_pair([&](std::uint32_t i, std::uint32_t j) { visit(ids[i], ids[j]); });
 }
 
 PairView& view_for(const Rule& rule, std::vector<PairView>& views) {

@@ -10,6 +10,7 @@
 #include "host/alerts/alert.hpp"
 #include "host/alerts/book.hpp"
 #include "host/core/error.hpp"
+#include "host/core/shard.hpp"
 #include "host/core/spelling.hpp"
 #include "host/protocol/protocol.hpp"
 #include "host/rules/rules.hpp"
@@ -65,6 +66,8 @@ struct Run {
   [[nodiscard]] bool has_coordinator() const { return role != Role::site; }
 
   const RuleSet& rules;
+  Shard shard;
+  std::vector<std::size_t> own_rules;  ///< those that have a condition in the shard
   Role role = Role::joined;
   SiteMap sites;  ///< only apart. A site sees itself as the only one.
   Spelling spelling;

@@ -59,6 +59,16 @@ struct PairSet {
     const std::uint64_t count = keywords.size();
     return kind == Kind::all_listed ? count * (count - 1) / 2 : pairs.size();
   }
+
+  /// Calls `visit(i, j)` for each of those conditions in order, with indexes into `keywords`.
+  template <class Visit>
+  void for_each_pair(Visit visit) const {
+    for (const auto& [i, j] : pairs) visit(i, j);
+    if (kind != Kind::all_listed) return;
+    for (std::uint32_t i = 0; i < keywords.size(); ++i) {
+      for (std::uint32_t j = i + 1; j < keywords.size(); ++j) visit(i, j);
+    }
+  }
 };
 
 /// Holds back a pair that was already correlated in the period that ends where the window begins.

@@ -7,8 +7,10 @@
 #include <numeric>
 
 #include "host/core/error.hpp"
+#include "host/discovery/search.hpp"
 #include "host/engine/coordinator_half.hpp"
 #include "host/engine/site_half.hpp"
+#include "tests/support/mutation.hpp"
 #include "tests/support/pair_reference.hpp"
 #include "tests/support/pair_streams.hpp"
 
@@ -66,6 +68,27 @@ TEST(Apart, TheStatsHoldTheRealBytesAndWhatOnlySitesKnow) {
     EXPECT_EQ(apart.unseen_keywords, joined.unseen_keywords);
     EXPECT_EQ(apart.undefined_rules, joined.undefined_rules);
   });
+}
+
+TEST(Apart, DamagedPanesRecordsAndNewsAreReadOrRefused) {
+  std::uint32_t refused = 0;
+  for_each_scenario(40, [&](std::uint32_t seed, RuleSet rules, const Records& records) {
+    refused += count_refusals(rules, records, {Backend::cpu, Protocol::forward}, 1 + seed % 4, seed, 15);
+    std::erase_if(rules.rules, [](const Rule& rule) { return !needs_co_occurrence(rule); });
+    rules.schema.every_word = true;
+    for (Rule& rule : rules.rules) rule.subject = PairSet{PairSet::Kind::all_words, {}, {}};
+    refused += count_refusals(rules, records, {}, 1 + seed % 4, seed, 15);
+  });
+  EXPECT_GT(refused, 300U);
+}
+
+TEST(Apart, AMalformedMessageNamesItsSite) {
+  RuleSet rules = rule_set(2, one_second);
+  rules.rules.push_back(all_pairs_rule(2, Comparison::greater, 50, seconds(5)));
+  CoordinatorHalf coordinator(rules, {}, 0, {"east", "west"}, [](const Alert&) {});
+  const std::array<Payload, 2> reports{Payload{}, Payload{0x7F}};
+  EXPECT_THAT([&] { (void)coordinator.step(second, reports); },
+              ::testing::Throws<MalformedMessage>(::testing::Field(&MalformedMessage::site, 1U)));
 }
 
 /// Two sites that each have a record of the node "edge-1".
