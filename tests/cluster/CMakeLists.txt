@@ -1,0 +1,5 @@
+cbmon_test(cluster cbmon_test_support cbmon_cluster)
+target_sources(test_cluster PRIVATE ../numeric/brute_force.cpp ../numeric/random_rules.cpp ../numeric/stream.cpp)
+if(CBMON_SANITIZE)
+  target_compile_definitions(test_cluster PRIVATE CBMON_SANITIZED)
+endif()
