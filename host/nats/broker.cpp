@@ -66,10 +66,18 @@ class Mailbox {
   std::string denial_;
 };
 
-/// Whether the server is there, and waiting would not help.
-bool is_refusal(natsStatus status) {
-  return status == NATS_CONNECTION_AUTH_FAILED || status == NATS_SSL_ERROR || status == NATS_ERR ||
-         status == NATS_SECURE_CONNECTION_WANTED || status == NATS_SECURE_CONNECTION_REQUIRED;
+struct ConnectFailure {
+  std::string cause;
+  bool refusal = false;  ///< whether the server is there, and waiting would not help
+};
+
+ConnectFailure failure_to_connect(natsStatus status) {
+  const std::string cause = printable(nats_failure(status));
+  // Under TLS 1.3, the handshake seems to succeed even if the server refuses the client.
+  if (cause.starts_with("Expected 'PONG'"))
+    return {"it hung up on this client; it may want a certificate that it trusts, from --tls-cert", true};
+  return {cause, status == NATS_CONNECTION_AUTH_FAILED || status == NATS_SSL_ERROR || status == NATS_ERR ||
+                     status == NATS_SECURE_CONNECTION_WANTED || status == NATS_SECURE_CONNECTION_REQUIRED};
 }
 
 }  // namespace
@@ -100,6 +108,8 @@ class Broker::Client {
     connection_.reset();
     settings_.reset();
     nats_CloseAndWait(two_seconds);  // its threads use the mailbox
+    // If it is closed at the exit, the library frees a list of OpenSSL's, which OpenSSL 3 then frees again.
+    nats_Open(-1);
   }
 
   std::vector<BrokerMessage> receive() {
@@ -144,8 +154,8 @@ class Broker::Client {
   void note_failure(natsStatus status) {
     // A server that stops during the handshake looks like one refusal.
     constexpr int sure = 3;
-    const std::string cause = printable(nats_failure(status));
-    refusals_ = is_refusal(status) ? refusals_ + 1 : 0;
+    const auto [cause, refusal] = failure_to_connect(status);
+    refusals_ = refusal ? refusals_ + 1 : 0;
     if (refusals_ == sure)
       throw UsageError(fmt::format("cannot use the NATS server at {}: {}", servers_, cause));
     if (refusals_ == 0 && !std::exchange(warned_, true))

@@ -19,6 +19,13 @@ std::string json_escaped(const std::string& text) {
   return json.substr(1, json.size() - 2);
 }
 
+/// The path, once it is known to be readable. It is not quoted, since it may be the secret itself.
+const char* readable(const std::string& path, const char* option) {
+  if (access(path.c_str(), R_OK) != 0)
+    throw UsageError(fmt::format("cannot read the file of {}: {}", option, std::strerror(errno)));
+  return path.c_str();
+}
+
 void set_credentials(natsOptions* settings, const BrokerAddress& address, const BrokerOptions& options) {
   const bool in_url = !address.user.empty();
   const std::string& user = in_url ? address.user : options.user;
@@ -28,10 +35,8 @@ void set_credentials(natsOptions* settings, const BrokerAddress& address, const 
   } else if (in_url || !options.token.empty()) {
     check_nats(natsOptions_SetToken(settings, json_escaped(in_url ? user : options.token).c_str()));
   }
-  const char* file = options.credentials_path.c_str();
   if (options.credentials_path.empty()) return;
-  if (access(file, R_OK) != 0)
-    throw UsageError(fmt::format("cannot read the file of --creds: {}", std::strerror(errno)));
+  const char* file = readable(options.credentials_path, "--creds");
   check_nats(natsOptions_SetUserCredentialsFromFiles(settings, file, nullptr));
 }
 
@@ -42,10 +47,11 @@ void set_tls(natsOptions* settings, const BrokerAddress& address, const BrokerOp
   if (address.tls || !options.ca_path.empty() || !options.certificate_path.empty())
     check_nats(natsOptions_SetSecure(settings, true));
   if (!options.ca_path.empty())
-    load(natsOptions_LoadCATrustedCertificates(settings, options.ca_path.c_str()));
+    load(natsOptions_LoadCATrustedCertificates(settings, readable(options.ca_path, "--tls-ca")));
   if (options.certificate_path.empty()) return;
+  const char* certificate = readable(options.certificate_path, "--tls-cert");
   const std::string& key = options.key_path.empty() ? options.certificate_path : options.key_path;
-  load(natsOptions_LoadCertificatesChain(settings, options.certificate_path.c_str(), key.c_str()));
+  load(natsOptions_LoadCertificatesChain(settings, certificate, readable(key, "--tls-key")));
 }
 
 }  // namespace
