@@ -1,5 +1,6 @@
 """Runs the program named by $CBMON in a temporary folder."""
 
+import http.client
 import json
 import os
 import random
@@ -78,6 +79,17 @@ def wait_for(what: str, condition: Callable[[], object]) -> None:
         time.sleep(0.01)
 
 
+def get(port: int, path: str) -> str:
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+    try:
+        connection.request("GET", path)
+        reply = connection.getresponse()
+        assert reply.status == 200, reply.status
+        return reply.read().decode()
+    finally:
+        connection.close()
+
+
 class Run:
     """One process. Its output goes to files, so it never blocks."""
 
@@ -113,6 +125,11 @@ class Run:
     def expect_error(self, text: str) -> None:
         wait_for(text, lambda: text in self.errors() or self.process.poll() is not None)
         assert text in self.errors(), self.errors()
+
+    def port_after(self, text: str) -> int:
+        """The number that follows this on standard error."""
+        self.expect_error(text)
+        return int(self.errors().split(text)[1].split()[0])
 
     def finish(self) -> int:
         """Ends the input, and returns the exit status."""

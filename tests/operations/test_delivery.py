@@ -1,24 +1,12 @@
 """The real Alertmanager and promtool, on loopback."""
 
-import http.client
 import json
 import signal
 import socket
 import subprocess
 from typing import Any
 
-from harness import HOT, Case, Run, readings, wait_for
-
-
-def get(port: int, path: str) -> str:
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
-    try:
-        connection.request("GET", path)
-        reply = connection.getresponse()
-        assert reply.status == 200, reply.status
-        return reply.read().decode()
-    finally:
-        connection.close()
+from harness import HOT, Case, Run, get, readings, wait_for
 
 
 class Delivery(Case):
@@ -34,14 +22,10 @@ class Delivery(Case):
         run.expect_error("Listening on")
         return run
 
-    def port_of(self, run: Run, before: str) -> int:
-        run.expect_error(before)
-        return int(run.errors().split(before)[1].split()[0])
-
     def test_an_alert_fires_survives_restarts_of_both_sides_and_resolves(self) -> None:
         self.write("rules.yaml", HOT + "  labels: {team: ops}\n  annotations: {summary: 'at {{ $value }}'}\n")
         alertmanager = self.start_alertmanager(0)
-        port = self.port_of(alertmanager, "address=127.0.0.1:")
+        port = alertmanager.port_after("address=127.0.0.1:")
 
         def active() -> Any:
             return json.loads(get(port, "/api/v2/alerts"))
@@ -80,7 +64,7 @@ class Delivery(Case):
 
     def test_the_status_pages(self) -> None:
         run = self.start("--lateness 0 --state state --listen 0 -")
-        port = self.port_of(run, "listening on 127.0.0.1:")
+        port = run.port_after("listening on 127.0.0.1:")
         self.assertEqual(get(port, "/healthz"), "ok\n")
         run.send(readings((0, 1), (60, 0)))
         wait_for("the metric", lambda: "cbmon_alerts_firing 1" in get(port, "/metrics"))
