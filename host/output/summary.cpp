@@ -127,7 +127,10 @@ std::string summarize_site(const RuleSet& rules, const RunResult& result) {
 }
 
 std::string summarize_coordinator(const RuleSet& rules, const RunResult& result) {
-  return warnings(rules, result) + records_and_nodes(result) + conditions_and_alerts(rules, result.monitor) +
+  // The sites tell of their records only at the end of the input.
+  const std::string size = result.monitor.records == 0 ? labelled("Ticks", format_count(result.monitor.ticks))
+                                                       : records_and_nodes(result);
+  return warnings(rules, result) + size + conditions_and_alerts(rules, result.monitor) +
          sent_and_saved(result.monitor);
 }
 

@@ -58,9 +58,12 @@ std::string stats_json(const PeerResult& result) {
 
 std::string summarize_network(const PeerResult& result) {
   const auto size = [](std::uint64_t bytes) { return format_bytes(static_cast<double>(bytes)); };
-  std::string text = fmt::format("{:<14}{}, {} ({} in heartbeats)\n", "Over NATS",
-                                 count_of(result.broker.messages, "message"), size(result.broker.bytes),
-                                 size(both_ways(result.link, &Flow::heartbeats).bytes));
+  const Volume sent = result.link.sent.total();
+  const Volume received = result.link.received.total();
+  std::string text =
+      fmt::format("{:<14}{}, {} ({} in heartbeats)\n", "Over NATS",
+                  count_of(sent.messages + received.messages, "message"), size(sent.bytes + received.bytes),
+                  size(both_ways(result.link, &Flow::heartbeats).bytes));
   if (result.link.malformed > 0)
     text += fmt::format("warning: dropped {}\n", count_of(result.link.malformed, "malformed message"));
   return text;

@@ -8,6 +8,7 @@
 #include "host/live/outlet.hpp"
 #include "host/live/tail.hpp"
 #include "host/live/ticks.hpp"
+#include "host/output/wording.hpp"
 
 namespace cbmon {
 
@@ -20,6 +21,7 @@ Site::Site(const RuleSet& rules, const NodeJob& job, bool live)
   Snapshot saved;
   if (folder_) saved = folder_->load();
   inputs = std::move(saved.checkpoint.inputs);
+  decided_before_ = saved.checkpoint.progress.decided;
   if (!job.live.listen_address.empty()) server_.emplace(job.live.listen_address, no_alerts_);
 
   // Without a state, nothing leads back to the files that a log has been rotated into.
@@ -41,6 +43,7 @@ Site::Site(const RuleSet& rules, const NodeJob& job, bool live)
 
 void Site::add(const Records& records, Vocabulary& vocabulary) {
   summary.records += records.size();
+  stragglers_ += std::ranges::count_if(records.time, [this](Time time) { return time < decided_before_; });
   peer_->add(records, vocabulary);
 }
 
@@ -97,6 +100,11 @@ PeerResult Site::result() const {
   result.run.monitor = peer_->stats();
   result.run.monitor.records = summary.records;
   result.run.input = summary;
+  if (stragglers_ > 0) {
+    result.run.input.notes.push_back(
+        fmt::format("{} came after the ticks up to {} were decided; only later ticks saw them",
+                    count_of(stragglers_, "record"), format_time(decided_before_)));
+  }
   result.run.nodes_dealt = job_.run.monitor.deal_nodes != 0;
   return result;
 }

@@ -49,6 +49,8 @@ class Site {
   bool write_ahead_ = false;
   std::uint32_t lineage_ = 0;
   std::optional<SitePeer> peer_;
+  Time decided_before_ = long_ago;  ///< the last tick of earlier runs
+  std::uint64_t stragglers_ = 0;    ///< records that it should have seen
 
   Refusal refusal_ = Refusal::none;
   Time refused_at_ = 0;

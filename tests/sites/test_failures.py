@@ -58,6 +58,20 @@ class Failures(SiteCase):
         )
         self.assertEqual(seen(), expected)
 
+    def test_a_job_goes_on_with_what_was_appended_after_its_end(self) -> None:
+        self.write("rules.yaml", "window: 2m\nevery: 1m\nrules:\n- {alert: Hot, expr: mean(x) > 0.8}\n")
+        self.serve()
+        changes = []
+        for a, b in [(readings((0, 1), (60, 1)), readings((0, 1))), (readings((120, 1)), readings((70, -9)))]:
+            self.write("a.jsonl", a, "a")
+            self.write("b.jsonl", b, "a")
+            nodes = [self.node(site, f"--state {site} {site}.jsonl") for site in "ab"]
+            coordinator = self.coordinator("--expect a,b --state state")
+            self.ended(coordinator, *nodes)
+            changes += coordinator.changes()
+        self.assertEqual(changes, ["Hot firing", "Hot resolved"])
+        self.assertIn("1 record came after", nodes[1].errors())
+
     def test_a_pipe_goes_on_after_a_clean_stop(self) -> None:
         self.write("rules.yaml", "window: 2m\nevery: 1m\nrules:\n- {alert: Hot, expr: mean(x) > 0.8}\n")
         first, second = readings((0, 1), (30, 1), (60, 1)), readings((120, 0), (180, 0))
