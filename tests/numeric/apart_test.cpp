@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <random>
+
 #include "tests/numeric/random_rules.hpp"
 #include "tests/support/apart_checks.hpp"
 #include "tests/support/pair_streams.hpp"
@@ -62,6 +65,40 @@ TEST_P(NumericRulesApart, RefuseDamagedMessagesOrGoOn) {
 INSTANTIATE_TEST_SUITE_P(Under, NumericRulesApart,
                          ::testing::Values(Protocol::forward, Protocol::automatic, Protocol::cb,
                                            Protocol::cb_lazy, Protocol::fgm));
+
+/// Readings that stay put for many windows and then jump for a while. Most nodes have one or two a second,
+/// with a rare burst or pause.
+Samples calm_samples(std::uint32_t seed) {
+  std::mt19937 random(seed);
+  Samples samples;
+  for (std::int64_t second = 0; second < 900; second += random() % 300 == 0 ? 6 : 1) {
+    for (std::uint32_t node = 0; node < 5; ++node) {
+      for (std::size_t left = random() % 25 == 0 ? random() % 16 : random() % 3; left != 0; --left) {
+        const auto x = static_cast<double>((second % 400 < 370 ? 1000 : 9000) + random() % 500) / 100;
+        samples.push_back({second, node, {x, 0, 0}});
+      }
+    }
+  }
+  return samples;
+}
+
+TEST(NumericAutoApart, CatchesUpAfterLongSpellsWithSumsAndAgeing) {
+  for (const std::string window :
+       {"window: 30s", "window: 1 record", "window: 12 records", "window: 60 records",
+        "window: 12 records\nmax_age: 9s", "window: 60 records\nmax_age: 40s"}) {
+    const RuleSet rules = rules_from(window + "\nevery: 1s\nrules:\n- alert: A\n  expr: mean(x) > 25");
+    for (std::uint32_t seed = 0; seed < seeds(8); ++seed) {
+      SCOPED_TRACE(fmt::format("seed {}, {}", seed, window));
+      const Records records = records_of(rules.schema, calm_samples(seed));
+      const Outcome apart = run_apart(rules, records, {Backend::cpu, Protocol::automatic}, {1 + seed % 4});
+      EXPECT_EQ(apart.alerts, run_monitor(rules, records, {Backend::cpu, Protocol::forward}).alerts);
+      EXPECT_FALSE(apart.alerts.empty());
+      EXPECT_LT(apart.stats.bytes, apart.stats.forward_bytes * 9 / 10);
+      const auto [counted, real] = bytes_both_ways(rules, records, Protocol::automatic);
+      EXPECT_EQ(real, counted);
+    }
+  }
+}
 
 TEST(NumericAutoApart, KeepsToItsBudgetAndOftenSavesMuch) {
   int quiet_runs = 0;
