@@ -15,7 +15,7 @@ class Tariff {
   Tariff(const Run& run, const Feed& feed)
       : run_(&run),
         part_(static_cast<double>(feed.ensemble().rules().size()) /
-              static_cast<double>(run.rules.rules.size())) {}
+              static_cast<double>(run.own_rules.size())) {}
 
   /// What a message with a section of `bytes` to or from each of `peers` costs.
   [[nodiscard]] static double price(std::uint64_t bytes, std::uint32_t peers) {

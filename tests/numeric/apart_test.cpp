@@ -6,6 +6,7 @@
 
 #include "tests/numeric/random_rules.hpp"
 #include "tests/support/apart_checks.hpp"
+#include "tests/support/mutation.hpp"
 #include "tests/support/pair_streams.hpp"
 
 namespace cbmon::testing {
@@ -45,6 +46,16 @@ TEST_P(NumericRulesApart, AgreeWithBruteForceOnEveryBackEndAndAcrossRestarts) {
   EXPECT_GT(alerts, 400U);
 }
 
+TEST_P(NumericRulesApart, GiveTheSameAlertsInShards) {
+  for_timed_rules(
+      30, [](std::uint32_t seed, const RuleSet& rules, const Samples& /*samples*/, const Records& records) {
+        const MonitorOptions options{Backend::cpu, GetParam()};
+        std::vector<std::string> whole = run_monitor(rules, records, options).alerts;
+        std::ranges::sort(whole);
+        EXPECT_EQ(alerts_of_shards(rules, records, options, 2 + seed % 2, {1 + seed % 4, 60}), whole);
+      });
+}
+
 TEST_P(NumericRulesApart, SendTheBytesThatAJoinedRunCounts) {
   for_timed_rules(60, [](std::uint32_t /*seed*/, const RuleSet& rules, const Samples& /*samples*/,
                          const Records& records) {
@@ -54,12 +65,12 @@ TEST_P(NumericRulesApart, SendTheBytesThatAJoinedRunCounts) {
 }
 
 TEST_P(NumericRulesApart, RefuseDamagedMessagesOrGoOn) {
-  int refusals = 0;
+  std::uint32_t refusals = 0;
   for_timed_rules(
-      100, [&](std::uint32_t seed, const RuleSet& rules, const Samples& /*samples*/, const Records& records) {
-        refusals += refuses_damage(rules, records, GetParam(), seed, 20) ? 1 : 0;
+      25, [&](std::uint32_t seed, const RuleSet& rules, const Samples& /*samples*/, const Records& records) {
+        refusals += count_refusals(rules, records, {Backend::cpu, GetParam()}, 1 + seed % 4, seed, 5);
       });
-  EXPECT_GT(refusals, 30);
+  EXPECT_GT(refusals, 30U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Under, NumericRulesApart,
@@ -86,7 +97,10 @@ TEST(NumericAutoApart, CatchesUpAfterLongSpellsWithSumsAndAgeing) {
   for (const std::string window :
        {"window: 30s", "window: 1 record", "window: 12 records", "window: 60 records",
         "window: 12 records\nmax_age: 9s", "window: 60 records\nmax_age: 40s"}) {
-    const RuleSet rules = rules_from(window + "\nevery: 1s\nrules:\n- alert: A\n  expr: mean(x) > 25");
+    std::string yaml = window + "\nevery: 1s\nrules:\n- alert: A\n  expr: mean(x) > 25\n";
+    // Some of a catch-up is then too old for one window of the feed, but not for the other.
+    if (window == "window: 30s") yaml += "- alert: B\n  expr: mean(x) > 30\n  window: 20s\n";
+    const RuleSet rules = rules_from(yaml);
     for (std::uint32_t seed = 0; seed < seeds(8); ++seed) {
       SCOPED_TRACE(fmt::format("seed {}, {}", seed, window));
       const Records records = records_of(rules.schema, calm_samples(seed));

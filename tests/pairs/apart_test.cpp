@@ -1,6 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "tests/support/apart_checks.hpp"
+#include "tests/support/mutation.hpp"
 #include "tests/support/pair_reference.hpp"
 #include "tests/support/pair_streams.hpp"
 
@@ -34,6 +37,15 @@ TEST_P(PairSyncsApart, AgreeWithBruteForceOnEveryBackEndAndAcrossRestarts) {
   EXPECT_GT(alerts, 1000U);
 }
 
+TEST_P(PairSyncsApart, AgreeWithBruteForceInShards) {
+  for_seeds(20, [](std::uint32_t seed, const RuleSet& rules, const Records& records) {
+    std::vector<std::string> expected = reference_alerts(rules, records);
+    std::ranges::sort(expected);
+    EXPECT_EQ(alerts_of_shards(rules, records, {Backend::cpu, GetParam()}, 2 + seed % 2, {1 + seed % 4, 60}),
+              expected);
+  });
+}
+
 TEST_P(PairSyncsApart, SendTheBytesThatAJoinedRunCounts) {
   for_seeds(30, [](std::uint32_t /*seed*/, const RuleSet& rules, const Records& records) {
     const auto [counted, real] = bytes_both_ways(rules, records, GetParam());
@@ -42,11 +54,11 @@ TEST_P(PairSyncsApart, SendTheBytesThatAJoinedRunCounts) {
 }
 
 TEST_P(PairSyncsApart, RefuseDamagedMessagesOrGoOn) {
-  int refusals = 0;
-  for_seeds(100, [&](std::uint32_t seed, const RuleSet& rules, const Records& records) {
-    refusals += refuses_damage(rules, records, GetParam(), seed, 30) ? 1 : 0;
+  std::uint32_t refusals = 0;
+  for_seeds(25, [&](std::uint32_t seed, const RuleSet& rules, const Records& records) {
+    refusals += count_refusals(rules, records, {Backend::cpu, GetParam()}, 1 + seed % 4, seed, 5);
   });
-  EXPECT_GT(refusals, 30);
+  EXPECT_GT(refusals, 30U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Under, PairSyncsApart,

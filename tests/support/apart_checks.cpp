@@ -1,9 +1,6 @@
 #include "tests/support/apart_checks.hpp"
 
 #include <algorithm>
-#include <random>
-
-#include "host/core/error.hpp"
 
 namespace cbmon::testing {
 
@@ -25,28 +22,16 @@ BytesBothWays bytes_both_ways(const RuleSet& rules, const Records& records, Prot
   return {all.counted - first_tick.counted, all.real - first_tick.real};
 }
 
-bool refuses_damage(const RuleSet& rules, const Records& records, Protocol protocol, std::uint32_t seed,
-                    std::uint32_t one_in) {
-  std::mt19937 random(seed);
-  const auto damage = [&](Payload& message) {
-    if (random() % one_in != 0) return;
-    const std::size_t place = random() % message.size();
-    if (random() % 4 == 0) {
-      message.resize(place);
-    } else {
-      message[place] = static_cast<std::uint8_t>(random());
-    }
-  };
-  try {
-    run_apart(rules, records, {Backend::cpu, protocol}, {1 + seed % 4, 0, damage});
-  } catch (const MalformedMessage&) {
-    return true;
-  } catch (const UsageError&) {  // the name of a node became that of another
-    return true;
-  } catch (const std::overflow_error&) {  // a count passed a limit
-    return true;
+std::vector<std::string> alerts_of_shards(const RuleSet& rules, const Records& records,
+                                          MonitorOptions options, std::uint32_t count,
+                                          const Deployment& deployment) {
+  std::vector<std::string> alerts;
+  for (options.shard = {0, count}; options.shard.index < count; ++options.shard.index) {
+    const std::vector<std::string> own = run_apart(rules, records, options, deployment).alerts;
+    alerts.insert(alerts.end(), own.begin(), own.end());
   }
-  return false;
+  std::ranges::sort(alerts);
+  return alerts;
 }
 
 }  // namespace cbmon::testing

@@ -14,8 +14,9 @@ struct BytesBothWays {
 /// The traffic after a first tick, added for the purpose, at which every node introduces itself.
 BytesBothWays bytes_both_ways(const RuleSet& rules, const Records& records, Protocol protocol);
 
-/// Runs apart while one message in `one_in` is damaged. Returns whether a half refused one.
-bool refuses_damage(const RuleSet& rules, const Records& records, Protocol protocol, std::uint32_t seed,
-                    std::uint32_t one_in);
+/// The alerts of all of `count` shards, each run apart, as sorted lines.
+std::vector<std::string> alerts_of_shards(const RuleSet& rules, const Records& records,
+                                          MonitorOptions options, std::uint32_t count,
+                                          const Deployment& deployment);
 
 }  // namespace cbmon::testing
