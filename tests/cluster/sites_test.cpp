@@ -252,7 +252,7 @@ TEST(ClusterRefusals, NameASiteWithAnotherProtocolOrOtherShards) {
 TEST(ClusterRefusals, NameASiteOfAnotherVersion) {
   const auto raise_version = [](Packet& packet) {
     if (packet.site != "site1") return true;
-    packet.bytes.resize(packet.bytes.size() - 4);
+    packet.bytes.erase(packet.bytes.end() - 4, packet.bytes.end());
     ++packet.bytes.front();
     const std::uint32_t sum = checksum_of(std::string(packet.bytes.begin(), packet.bytes.end()));
     for (int shift = 0; shift < 32; shift += 8)

@@ -60,11 +60,11 @@ Samples random_samples(std::uint32_t seed, std::size_t count) {
   const bool skewed = chance(0.5);
 
   Samples samples(count);
-  std::int64_t second = 1000;
+  std::int64_t now = 1000;
   for (std::size_t i = 0; i < count; ++i) {
     Sample& sample = samples[i];
-    second += chance(0.002) ? 200 : (chance(0.4) ? 1 : 0);
-    sample.second = second;
+    now += chance(0.002) ? 200 : (chance(0.4) ? 1 : 0);
+    sample.second = now;
     sample.node =
         static_cast<std::uint32_t>(skewed ? std::min(random() % nodes, random() % nodes) : i % nodes);
     if (i > count / 2 && chance(0.03)) sample.node = nodes;
