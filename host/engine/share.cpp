@@ -59,7 +59,9 @@ PairSet Share::own_pairs(const PairSet& set) const {
     return places[keyword];
   };
   set.for_each_pair([&](std::uint32_t a, std::uint32_t b) {
-    if (shard_.has(lots[a], lots[b])) own.pairs.push_back({place_of(a), place_of(b)});
+    if (!shard_.has(lots[a], lots[b])) return;
+    const std::uint32_t first = place_of(a);
+    own.pairs.emplace_back(first, place_of(b));
   });
   return own;
 }

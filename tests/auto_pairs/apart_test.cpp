@@ -42,6 +42,22 @@ TEST(AutoPairsApart, APairBetweenItsTwoLevelsGoesOnFiringAcrossARestart) {
   EXPECT_EQ(run_apart(rules, records, {}, {1, 40}).alerts, expected);
 }
 
+TEST(AutoPairsApart, SitesMayBeginWithMoreWithholdingNodesThanTheCoordinatorWouldChoose) {
+  // With this many counters the limit is 68 nodes, and each site has 50.
+  RuleSet rules = rule_set(700, one_second);
+  rules.rules.push_back(all_pairs_rule(700, Comparison::greater, 40, {Extent::Unit::records, 600}));
+  CoupledWords words(1, std::vector<double>(12, 0.3));
+  Records records;
+  for (std::uint32_t record = 0; record < 200'000; ++record) {
+    words.coupling[0] = record / 60'000 == 1 ? 0.9 : 0;
+    add_record(records, record / 20'000 * second, record % 100, words.next());
+  }
+  const std::vector<std::string> expected =
+      run_monitor(rules, records, {Backend::cpu, Protocol::forward}).alerts;
+  ASSERT_EQ(expected.size(), 2U);
+  EXPECT_EQ(run_apart(rules, records, {}, {2}).alerts, expected);
+}
+
 TEST(AutoPairsApart, SitesOfOneNodeSendTheBytesThatOneProcessCounts) {
   std::uint32_t quiet_runs = 0;
   for (std::uint32_t seed = 0; seed < seeds(60); ++seed) {
