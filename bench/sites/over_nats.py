@@ -60,6 +60,14 @@ def generated_job(program: Path, folder: Path) -> tuple[Path, Path]:
     return rules, stream
 
 
+def dealt(stream: Path, nodes: int, folder: Path) -> Path:
+    """The stream with its records dealt to the nodes in turn, as `--nodes` does."""
+    with open(stream, encoding="utf-8") as lines, open(folder / "dealt.jsonl", "w") as out:
+        for number, line in enumerate(lines):
+            print(json.dumps(json.loads(line) | {"node": number % nodes}), file=out)
+    return folder / "dealt.jsonl"
+
+
 def traffic(program: Path, folder: Path, rules: Path, stream: Path, site_count: int) -> None:
     with open(stream, encoding="utf-8") as lines:
         sites = write_sites(folder, lines, site_count)
@@ -87,6 +95,7 @@ def main() -> None:
     parser.add_argument("--repeat", type=int, default=5, help="for ticks")
     parser.add_argument("--rules", type=Path, help="for traffic, with --input (default: a generated stream)")
     parser.add_argument("--input", type=Path, help="plain JSON Lines")
+    parser.add_argument("--nodes", type=int, help="for traffic (default: the input's own)")
     parser.add_argument("--sites", type=int, nargs="+", default=[3, 10], help="for traffic")
     args = parser.parse_args()
     if bool(args.rules) != bool(args.input):
@@ -97,6 +106,8 @@ def main() -> None:
             tick_rate(args.program, folder, args.ticks, args.repeat)
         if "traffic" in args.parts:
             rules, stream = (args.rules, args.input) if args.rules else generated_job(args.program, folder)
+            if args.nodes:
+                stream = dealt(stream, args.nodes, folder)
             for count in args.sites:
                 traffic(args.program, folder, rules, stream, count)
 
