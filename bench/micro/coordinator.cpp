@@ -27,7 +27,7 @@ class ClusterInMemory {
  public:
   ClusterInMemory(Workload& workload, std::uint32_t sites, Protocol protocol) : workload_(workload) {
     CoordinatorOptions options;
-    options.monitor = {Backend::cpu, protocol};
+    options.engine = {Backend::cpu, protocol};
     for (std::uint32_t site = 0; site < sites; ++site) {
       options.sites.push_back(std::to_string(site));
       add_site(site);
@@ -67,8 +67,8 @@ class ClusterInMemory {
 
   void add_site(std::uint32_t site) {
     SiteOptions options;
-    options.monitor.backend = Backend::cpu;
-    options.monitor.measure_forward = false;
+    options.engine.backend = Backend::cpu;
+    options.engine.measure_forward = false;
     sites_.emplace_back(workload_.rules, options, Progress{}, History{},
                         [this, site](std::uint32_t /*shard*/, ByteSpan message) {
                           up_.emplace_back(site, Payload(message.begin(), message.end()));

@@ -3,7 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include "host/benchmark/workload.hpp"
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 #include "host/generate/json_lines.hpp"
 #include "host/input/reader.hpp"
 #include "host/pairs/central_view.hpp"
@@ -100,9 +100,9 @@ void every_record(benchmark::State& state, Protocol protocol) {
     records.node.push_back(record % 10);
   }
   for ([[maybe_unused]] auto pass : state) {
-    Monitor monitor(rules, {Backend::cpu, protocol},
-                    [](const Alert& alert) { benchmark::DoNotOptimize(alert); });
-    monitor.push(records);
+    Engine engine(rules, {Backend::cpu, protocol},
+                  [](const Alert& alert) { benchmark::DoNotOptimize(alert); });
+    engine.push(records);
   }
   state.SetItemsProcessed(state.iterations() * std::ssize(records.node));
 }

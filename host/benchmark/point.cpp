@@ -25,7 +25,7 @@ std::int64_t memory_gauge(Backend backend) {
 
 /// Ends a trial, and notes in the point what it was and how much memory that freed.
 void dismantle(std::unique_ptr<Trial>& trial, Point& point) {
-  const MonitorStats stats = trial->stats();
+  const EngineStats stats = trial->stats();
   point.nodes = static_cast<std::uint32_t>(stats.nodes);
   point.conditions = stats.conditions;
   point.ran_on = stats.backend;
@@ -64,7 +64,7 @@ std::vector<Point> measure(const Workload& workload, const PointSettings& settin
   Trial central(workload.rules, {Backend::cpu, Protocol::forward, 1});
   std::vector<std::unique_ptr<Trial>> trials;
   for (const Backend backend : settings.backends) {
-    MonitorOptions options{backend, settings.protocol};
+    EngineOptions options{backend, settings.protocol};
     options.warm_up_until = Workload::window_ticks * Workload::tick_length;
     trials.push_back(std::make_unique<Trial>(workload.rules, options));
   }
@@ -107,7 +107,7 @@ std::vector<Point> measure(const RuleSet& rules, const LoadedInput& input, std::
                            const PointSettings& settings) {
   const auto run = [&](Backend backend, Protocol protocol) {
     auto trial =
-        std::make_unique<Trial>(rules, MonitorOptions{backend, protocol, deal_nodes, false, input.spelling});
+        std::make_unique<Trial>(rules, EngineOptions{backend, protocol, deal_nodes, false, input.spelling});
     for (const Records& records : input.batches) trial->push(records);
     trial->finish();
     return trial;

@@ -17,22 +17,22 @@ Timed& Timed::operator+=(const Timed& other) {
   return *this;
 }
 
-Trial::Trial(const RuleSet& rules, MonitorOptions options) {
+Trial::Trial(const RuleSet& rules, EngineOptions options) {
   options.measure_forward = false;
   options.after_tick = [this](const TickReport& tick) { timed_.tick_seconds.push_back(tick.seconds); };
-  monitor_ = std::make_unique<Monitor>(rules, options, [this](const Alert& alert) { note(alert); });
+  engine_ = std::make_unique<Engine>(rules, options, [this](const Alert& alert) { note(alert); });
 }
 
 void Trial::push(const Records& records) {
-  timed_.seconds += seconds_of([&] { monitor_->push(records); });
+  timed_.seconds += seconds_of([&] { engine_->push(records); });
 }
 
 void Trial::finish() {
-  timed_.seconds += seconds_of([&] { monitor_->finish(); });
+  timed_.seconds += seconds_of([&] { engine_->finish(); });
 }
 
 Timed Trial::take() {
-  const MonitorStats now = monitor_->stats();
+  const EngineStats now = engine_->stats();
   timed_.records = now.records - taken_.records;
   timed_.messages = now.messages - taken_.messages;
   timed_.bytes = now.bytes - taken_.bytes;

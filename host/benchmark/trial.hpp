@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 
 namespace cbmon {
 
@@ -28,7 +28,7 @@ class Trial {
  public:
   using Firing = std::set<std::tuple<std::size_t, std::string, std::string>>;
 
-  Trial(const RuleSet& rules, MonitorOptions options);
+  Trial(const RuleSet& rules, EngineOptions options);
 
   void push(const Records& records);
   void finish();
@@ -40,7 +40,7 @@ class Trial {
   /// Depends on the tick, the condition, the state and the value of every alert since `forget_alerts`.
   [[nodiscard]] std::uint64_t digest() const { return digest_; }
   void forget_alerts() { digest_ = 0; }
-  [[nodiscard]] MonitorStats stats() const { return monitor_->stats(); }
+  [[nodiscard]] EngineStats stats() const { return engine_->stats(); }
 
  private:
   void note(const Alert& alert);
@@ -48,8 +48,8 @@ class Trial {
   Firing firing_;
   std::uint64_t digest_ = 0;
   Timed timed_;
-  MonitorStats taken_;
-  std::unique_ptr<Monitor> monitor_;
+  EngineStats taken_;
+  std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace cbmon

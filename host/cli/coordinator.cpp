@@ -60,8 +60,8 @@ Command add_coordinator(CLI::App& program) {
   command.add_option("--expect-file", arguments->sites_path, "The same, one a line; SIGHUP reads it again")
       ->option_text("FILE");
   arguments->rules.add_to(command);
-  add_protocol_option(command, job.monitor.protocol);
-  add_shard_option(command, job.monitor.shard);
+  add_protocol_option(command, job.engine.protocol);
+  add_shard_option(command, job.engine.shard);
   add_threads_option(command, job.threads);
   add_format_option(command, arguments->format, {"table"});
   add_stats_option(command, arguments->stats_path);

@@ -38,9 +38,9 @@ Command add_node(CLI::App& program) {
   arguments->rules.add_to(command);
   add_inputs(command, job.run.inputs);
   add_machine_options(command, job.run);
-  add_protocol_option(command, job.run.monitor.protocol)
+  add_protocol_option(command, job.run.engine.protocol)
       ->description("Refuse a coordinator that uses another");
-  add_shard_option(command, job.run.monitor.shard)->description("Serve only this shard's coordinator (all)");
+  add_shard_option(command, job.run.engine.shard)->description("Serve only this shard's coordinator (all)");
   add_stats_option(command, arguments->stats_path);
   add_rejects_option(command, job.run.reader.rejects_path);
   add_channel_options(command, job.channel);
@@ -49,8 +49,8 @@ Command add_node(CLI::App& program) {
                       "After this long without a record, close ticks by the clock");
   add_service_options(command, job.live);
   return {&command, [&command, &job, arguments] {
-            if (command.count("--protocol") != 0) job.protocol = job.run.monitor.protocol;
-            if (command.count("--shard") != 0) job.shard = job.run.monitor.shard;
+            if (command.count("--protocol") != 0) job.protocol = job.run.engine.protocol;
+            if (command.count("--shard") != 0) job.shard = job.run.engine.shard;
             return be_node(*arguments);
           }};
 }

@@ -141,10 +141,10 @@ CLI::Option* as_list(CLI::Option* option) {
 }
 
 void add_machine_options(CLI::App& command, RunOptions& options) {
-  add_backend_option(command, options.monitor.backend);
+  add_backend_option(command, options.engine.backend);
   add_threads_option(command, options.threads);
   command
-      .add_option("--nodes", options.monitor.deal_nodes,
+      .add_option("--nodes", options.engine.deal_nodes,
                   "Ignore the node field, and deal records to K nodes in turn")
       ->check(CLI::Range(1U, max_nodes))
       ->option_text("K");

@@ -36,7 +36,7 @@ RunResult run_with_progress(const RuleSet& rules, RunOptions options, AlertPrint
       printer.discard();  // the report still wants the whole run
     }
   };
-  if (report) report->attach(options.monitor, alerts);
+  if (report) report->attach(options.engine, alerts);
   return input != nullptr ? run_files(rules, options, alerts, *input) : run_files(rules, options, alerts);
 }
 
@@ -72,7 +72,7 @@ ExitStatus run_and_print(const RuleSet& rules, const RunArguments& arguments, Ke
 
 void RunArguments::add_to(CLI::App& command, const std::vector<std::string>& for_people) {
   add_inputs(command, options.inputs);
-  add_protocol_option(command, options.monitor.protocol);
+  add_protocol_option(command, options.engine.protocol);
   add_machine_options(command, options);
   add_format_option(command, format, for_people);
   add_report_option(command, report_path);
@@ -91,7 +91,7 @@ Command add_run(CLI::App& program) {
   const auto arguments = std::make_shared<RunArguments>();
   rules->add_to(command);
   arguments->add_to(command);
-  add_shard_option(command, arguments->options.monitor.shard);
+  add_shard_option(command, arguments->options.engine.shard);
   const auto live = std::make_shared<LiveOptions>();
   add_live_options(command, *live);
   return {&command, [rules, arguments, live] { return run(*rules, *arguments, *live); }};

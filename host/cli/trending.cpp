@@ -26,7 +26,7 @@ InputShape measure_with_progress(KeptInput& input, const RunOptions& options) {
   InputShape shape;
   run_on_threads(options.threads, [&] { shape = measure_shape(input); });
   input.set_progress(nullptr);
-  if (options.monitor.deal_nodes != 0) shape.nodes = options.monitor.deal_nodes;
+  if (options.engine.deal_nodes != 0) shape.nodes = options.engine.deal_nodes;
   return shape;
 }
 

@@ -31,7 +31,7 @@ class CoordinatorPeer::Machine {
         decisions(rules, earlier.progress, core.options.saves),
         roll(at(now), earlier.sites) {
     // So that what cannot run apart is refused now, and not when the last site has come.
-    earlier_stats_ = CoordinatorHalf(rules, core.options.monitor, 0, {"site"}, nullptr).stats();
+    earlier_stats_ = CoordinatorHalf(rules, core.options.engine, 0, {"site"}, nullptr).stats();
     if (earlier.ending) {
       start_parting();
     } else {
@@ -50,7 +50,7 @@ class CoordinatorPeer::Machine {
   void end_epoch();
   void start_parting();
   [[nodiscard]] std::vector<SiteStatus> sites(Time now) const;
-  [[nodiscard]] MonitorStats stats() const;
+  [[nodiscard]] EngineStats stats() const;
 
   cluster::CoordinatorCore core;
   cluster::Decisions decisions;
@@ -74,7 +74,7 @@ class CoordinatorPeer::Machine {
   Time pause_until_ = 0;
   std::size_t first_awaited_ = 0;       ///< while parting, no site before it is
   std::vector<std::uint64_t> records_;  ///< of each site, as it said in parting
-  MonitorStats earlier_stats_;          ///< of the epochs that are over
+  EngineStats earlier_stats_;           ///< of the epochs that are over
 };
 
 void CoordinatorPeer::Machine::receive(std::string_view name, ByteSpan message) {
@@ -170,7 +170,7 @@ void CoordinatorPeer::Machine::start_parting() {
 }
 
 void CoordinatorPeer::Machine::call_finish(std::size_t site) {
-  const cluster::Finish finish{core.options.monitor.shard.count, decisions.last_tick};
+  const cluster::Finish finish{core.options.engine.shard.count, decisions.last_tick};
   roll.links()[site]->detain(true);
   roll.links()[site]->call(cluster::Kind::finish, cluster::Purpose::control, core.codec.encode(finish));
   first_awaited_ = 0;
@@ -239,8 +239,8 @@ std::vector<SiteStatus> CoordinatorPeer::Machine::sites(Time now) const {
   return sites;
 }
 
-MonitorStats CoordinatorPeer::Machine::stats() const {
-  MonitorStats stats = earlier_stats_;
+EngineStats CoordinatorPeer::Machine::stats() const {
+  EngineStats stats = earlier_stats_;
   if (lockstep_) {
     stats = lockstep_->half().stats();
     add_work(stats, earlier_stats_);
@@ -319,6 +319,6 @@ std::vector<SiteStatus> CoordinatorPeer::sites(Time now) const { return machine_
 
 const LinkCounters& CoordinatorPeer::counters() const { return machine_->core.port.counters; }
 
-MonitorStats CoordinatorPeer::stats() const { return machine_->stats(); }
+EngineStats CoordinatorPeer::stats() const { return machine_->stats(); }
 
 }  // namespace cbmon

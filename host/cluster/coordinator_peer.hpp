@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "host/cluster/link.hpp"
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 #include "host/state/snapshot.hpp"
 #include "host/wire/bytes.hpp"
 
@@ -24,7 +24,7 @@ struct SavedCoordinator {
 struct CoordinatorOptions {
   /// Joined with the sites of the saved state, where a retired one stays retired.
   std::vector<std::string> sites;
-  MonitorOptions monitor;
+  EngineOptions engine;
   LinkOptions link;
   /// Whether a tick is durable only once `saved` says so. Sites keep what the durable tick's windows need.
   bool saves = false;
@@ -53,7 +53,7 @@ class CoordinatorPeer {
   /// None of these may call the peer.
   struct Outputs {
     std::function<void(const std::string& site, ByteSpan message)> send;
-    Monitor::AlertSink alert;
+    Engine::AlertSink alert;
     /// A line for the operator, once for each event: a refusal, a restarted site, lost records. It may hold
     /// a name that came from the network.
     std::function<void(const std::string& text)> notice;
@@ -99,7 +99,7 @@ class CoordinatorPeer {
   [[nodiscard]] const LinkCounters& counters() const;
   /// With the traffic of replays. What only the sites know is there once it has finished, and but
   /// for `records` it is of the last epoch alone.
-  [[nodiscard]] MonitorStats stats() const;
+  [[nodiscard]] EngineStats stats() const;
 
  private:
   class Machine;

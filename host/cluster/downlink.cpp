@@ -110,7 +110,7 @@ Downlink::News Downlink::take_hello(const Part& part) {
 }
 
 Refusal Downlink::objection_to(const Hello& hello) const {
-  const MonitorOptions& own = core_.options.monitor;
+  const EngineOptions& own = core_.options.engine;
   if (hello.fingerprint != core_.fingerprint) return Refusal::rules;
   if (hello.protocol.value_or(own.protocol) != own.protocol) return Refusal::protocol;
   if (hello.shards != 0 && hello.shards != own.shard.count) return Refusal::shard;

@@ -29,7 +29,7 @@ Lockstep::Lockstep(CoordinatorCore& core, Decisions& decisions, const std::vecto
       every_(core.rules.every.length),
       replay_until_(decisions.last_tick),
       half_(
-          core.rules, core.options.monitor, decisions.origin, names_of(links),
+          core.rules, core.options.engine, decisions.origin, names_of(links),
           [this](const Alert& alert) {
             ++(alert.firing ? decisions_.fired : decisions_.resolved);
             core_.outputs.alert(alert);

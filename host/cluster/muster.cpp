@@ -19,7 +19,7 @@ void Muster::call_all() {
 }
 
 void Muster::call(std::size_t site, Time until) {
-  const MonitorOptions& options = core_.options.monitor;
+  const EngineOptions& options = core_.options.engine;
   const Join join{options.protocol, options.shard.count, decisions_.last_tick, decisions_.durable(), until};
   if (!links_[site]->awaited()) ++awaited_;
   links_[site]->call(Kind::join, Purpose::control, core_.codec.encode(join));

@@ -6,7 +6,7 @@
 
 namespace cbmon::cluster {
 
-SiteEpoch::SiteEpoch(const RuleSet& rules, MonitorOptions options, const SiteStore& store, Time decided)
+SiteEpoch::SiteEpoch(const RuleSet& rules, EngineOptions options, const SiteStore& store, Time decided)
     : rules_(rules), options_(std::move(options)), store_(store), queue_(store.records_from(decided)) {
   options_.deal_nodes = 0;
   options_.spelling = [&store](std::uint32_t word) -> std::string_view {

@@ -12,7 +12,7 @@ namespace cbmon::cluster {
 class SiteEpoch {
  public:
   /// The replay will end at `decided`. The rules and the store must outlive it.
-  SiteEpoch(const RuleSet& rules, MonitorOptions options, const SiteStore& store, Time decided);
+  SiteEpoch(const RuleSet& rules, EngineOptions options, const SiteStore& store, Time decided);
 
   void add(const Records& records) { queue_.add(records); }
   [[nodiscard]] Joined joined() const;
@@ -30,7 +30,7 @@ class SiteEpoch {
   [[nodiscard]] Report report(Payload bytes) const;
 
   const RuleSet& rules_;
-  MonitorOptions options_;
+  EngineOptions options_;
   const SiteStore& store_;
   TickQueue queue_;
   Records no_records_;

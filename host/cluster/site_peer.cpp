@@ -142,18 +142,18 @@ void SitePeer::saved() { machine_->core.store.saved(); }
 
 const LinkCounters& SitePeer::counters() const { return machine_->core.port.counters; }
 
-MonitorStats SitePeer::stats() const {
-  std::optional<MonitorStats> sum;
+EngineStats SitePeer::stats() const {
+  std::optional<EngineStats> sum;
   for (const auto& [shard, link] : machine_->links) {
     if (link.epoch() == nullptr || link.epoch()->half() == nullptr) continue;
-    const MonitorStats part = link.epoch()->half()->stats();
+    const EngineStats part = link.epoch()->half()->stats();
     if (sum) {
       add_work(*sum, part);
     } else {
       sum = part;
     }
   }
-  MonitorStats stats = sum.value_or(MonitorStats{});
+  EngineStats stats = sum.value_or(EngineStats{});
   add_work(stats, machine_->core.earlier_stats);
   stats.records = machine_->core.store.records();
   return stats;

@@ -18,7 +18,7 @@ namespace cbmon {
 struct SiteOptions {
   std::string name;
   /// Its protocol, shard and spelling are ignored. Dealt nodes are named after the site.
-  MonitorOptions monitor;
+  EngineOptions engine;
   LinkOptions link;
   std::optional<Protocol> protocol;  ///< to insist on; without it, the coordinator's is taken
   std::optional<Shard> shard;        ///< the only one to serve; without it, all are served
@@ -80,7 +80,7 @@ class SitePeer {
 
   [[nodiscard]] const LinkCounters& counters() const;
   /// Of this site alone.
-  [[nodiscard]] MonitorStats stats() const;
+  [[nodiscard]] EngineStats stats() const;
 
  private:
   class Machine;

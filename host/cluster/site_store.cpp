@@ -16,7 +16,7 @@ SiteStore::SiteStore(const RuleSet& rules, const SiteOptions& options, const Pro
     : rules_(rules),
       options_(options),
       every_(rules.every.length),
-      dealer_(options.monitor.deal_nodes, options.name + "/"),
+      dealer_(options.engine.deal_nodes, options.name + "/"),
       recorder_(rules.schema, history),
       records_(earlier.records),
       read_{earlier.closed},
@@ -24,7 +24,7 @@ SiteStore::SiteStore(const RuleSet& rules, const SiteOptions& options, const Pro
       last_tick_(earlier.closed),
       floor_(earlier.decided) {
   for (const Rule& rule : rules.rules) {
-    identities_.push_back(identity_of(rule, rules, options.monitor.deal_nodes));
+    identities_.push_back(identity_of(rule, rules, options.engine.deal_nodes));
     if (earlier.rules.empty()) continue;
     const auto saved = std::ranges::find(earlier.rules, identities_.back(), &SavedRule::identity);
     if (saved == earlier.rules.end()) {

@@ -162,7 +162,7 @@ bool Uplink::can_answer(const InputFront& input) const {
 }
 
 void Uplink::answer(const Join& join) {
-  MonitorOptions options = site_.options.monitor;
+  EngineOptions options = site_.options.engine;
   options.protocol = join.protocol;
   options.shard = {shard_, join.shards};
   epoch_.emplace(site_.rules, std::move(options), site_.store, join.decided);

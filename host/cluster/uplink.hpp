@@ -21,7 +21,7 @@ struct SiteCore {
   Port port;
   SiteStore store;
   bool stalled = false;
-  MonitorStats earlier_stats;  ///< of the epochs that are over
+  EngineStats earlier_stats;  ///< of the epochs that are over
 };
 
 /// A site's link to the coordinator of one shard.

@@ -7,7 +7,7 @@
 
 #include "host/core/error.hpp"
 #include "host/core/stopwatch.hpp"
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 #include "host/output/wording.hpp"
 #include "kernels/cpu/parallel.hpp"
 
@@ -47,7 +47,7 @@ RuleSet with_threshold(RuleSet rules, const std::optional<Level>& threshold) {
   return rules;
 }
 
-Outcome run(const RuleSet& rules, const LoadedInput& input, MonitorOptions options) {
+Outcome run(const RuleSet& rules, const LoadedInput& input, EngineOptions options) {
   Outcome outcome;
   CompareRow& row = outcome.row;
   Work before;
@@ -62,11 +62,11 @@ Outcome run(const RuleSet& rules, const LoadedInput& input, MonitorOptions optio
   };
 
   const std::clock_t start = std::clock();
-  row.result.seconds = row.result.monitor_seconds = seconds_of([&] {
-    Monitor monitor(rules, options, [&](const Alert& alert) { outcome.episodes.add(alert); });
-    for (const Records& records : input.batches) monitor.push(records);
-    monitor.finish();
-    row.result.monitor = monitor.stats();
+  row.result.seconds = row.result.engine_seconds = seconds_of([&] {
+    Engine engine(rules, options, [&](const Alert& alert) { outcome.episodes.add(alert); });
+    for (const Records& records : input.batches) engine.push(records);
+    engine.finish();
+    row.result.engine = engine.stats();
   });
   row.cpu_seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   row.result.input = input.summary;
@@ -88,12 +88,12 @@ class Setting {
   [[nodiscard]] CompareRow row_for(Protocol protocol) const {
     Outcome outcome = outcome_of(protocol);
     CompareRow& row = outcome.row;
-    MonitorStats& stats = row.result.monitor;
+    EngineStats& stats = row.result.engine;
     stats.protocol = protocol;
-    stats.forward_messages = forward_.row.result.monitor.messages;
-    stats.forward_bytes = forward_.row.result.monitor.bytes;
-    row.naive_messages = naive_.row.result.monitor.messages;
-    row.naive_bytes = naive_.row.result.monitor.bytes;
+    stats.forward_messages = forward_.row.result.engine.messages;
+    stats.forward_bytes = forward_.row.result.engine.bytes;
+    row.naive_messages = naive_.row.result.engine.messages;
+    row.naive_bytes = naive_.row.result.engine.bytes;
     row.shortfall = outcome.episodes.against(forward_.episodes);
     row.joules = static_cast<double>(stats.bytes) * options_.energy.joules_a_byte +
                  row.cpu_seconds * options_.energy.watts;

@@ -22,7 +22,7 @@ double mean_check_seconds(const Work& work) {
 }
 
 std::vector<std::string> cells_of(const CompareRow& row) {
-  const MonitorStats& stats = row.result.monitor;
+  const EngineStats& stats = row.result.engine;
   const bool checks = stats.work.checks != 0;
   return {std::string(name_of(stats.protocol)),
           row.threshold ? fmt::format("{}", *row.threshold) : "-",
@@ -71,7 +71,7 @@ std::string comparison_json(const ProtocolComparison& comparison) {
     json["naive_bytes"] = row.naive_bytes;
     json["missed_alerts"] = row.shortfall.missed;
     json["late_alerts"] = row.shortfall.late;
-    json["mean_check_seconds"] = mean_check_seconds(row.result.monitor.work);
+    json["mean_check_seconds"] = mean_check_seconds(row.result.engine.work);
     json["worst_check_seconds"] = row.worst_check_seconds;
     json["cpu_seconds"] = row.cpu_seconds;
     json["energy_model"] = {{"joules", row.joules},

@@ -14,7 +14,7 @@ namespace {
 /// tests a tick, the CPU has finished by then.
 constexpr std::uint64_t cells_worth_a_gpu = std::uint64_t{1} << 22;
 
-bool gains_from_gpu(const RuleSet& rules, const MonitorOptions& options) {
+bool gains_from_gpu(const RuleSet& rules, const EngineOptions& options) {
   // Where the nodes are not dealt their number is not known yet, so assume a few tiles of them.
   const std::uint64_t nodes = options.deal_nodes != 0 ? options.deal_nodes : 64;
   return tests_every_cell(options.protocol) && nodes * rules.conditions() >= cells_worth_a_gpu;
@@ -33,7 +33,7 @@ void require_usable(Backend backend) {
   }
 }
 
-Backend choose_backend(const RuleSet& rules, const MonitorOptions& options) {
+Backend choose_backend(const RuleSet& rules, const EngineOptions& options) {
   if (options.backend != Backend::automatic) {
     require_usable(options.backend);
     return options.backend;

@@ -11,6 +11,6 @@ void require_usable(Backend backend);
 
 /// The back end for a job, never `automatic`. That takes the GPU only if it is usable and the job is
 /// large enough to gain from it. One that the user named must be usable.
-[[nodiscard]] Backend choose_backend(const RuleSet& rules, const MonitorOptions& options);
+[[nodiscard]] Backend choose_backend(const RuleSet& rules, const EngineOptions& options);
 
 }  // namespace cbmon

@@ -12,10 +12,10 @@
 
 namespace cbmon {
 
-class CoordinatorHalf::Engine {
+class CoordinatorHalf::Parts {
  public:
-  Engine(const RuleSet& rules, const MonitorOptions& options, Time origin, std::vector<std::string> sites,
-         Monitor::AlertSink sink, const std::optional<SavedAlerts>& saved)
+  Parts(const RuleSet& rules, const EngineOptions& options, Time origin, std::vector<std::string> sites,
+        Engine::AlertSink sink, const std::optional<SavedAlerts>& saved)
       : summaries_(sites.size()),
         lexicon_(rules.schema),
         core_(rules, options, Role::coordinator),
@@ -52,16 +52,16 @@ class CoordinatorHalf::Engine {
     summaries_.at(site) = read_summary(summary, core_.run().rules);
   }
 
-  [[nodiscard]] MonitorStats stats() const {
-    MonitorStats stats = own_;
+  [[nodiscard]] EngineStats stats() const {
+    EngineStats stats = own_;
     core_.add_stats(stats);
     stats.nodes = core_.run().sites.nodes();
     stats.heartbeats = stats.ticks * summaries_.size() - speakers_;
     stats.unseen_keywords.resize(core_.run().rules.schema.keywords.size());
     std::iota(stats.unseen_keywords.begin(), stats.unseen_keywords.end(), 0U);
-    for (const std::optional<MonitorStats>& summary : summaries_) {
+    for (const std::optional<EngineStats>& summary : summaries_) {
       // A site that has given none may have seen any keyword and any value.
-      add_summary(stats, summary.value_or(MonitorStats{}));
+      add_summary(stats, summary.value_or(EngineStats{}));
     }
     return stats;
   }
@@ -109,41 +109,41 @@ class CoordinatorHalf::Engine {
     return orders;
   }
 
-  std::vector<std::optional<MonitorStats>> summaries_;  ///< of each site
+  std::vector<std::optional<EngineStats>> summaries_;  ///< of each site
   Lexicon lexicon_;
   EngineCore core_;
   Channels channels_;
   Outbox out_;
   NodeNewsReader news_;
-  Monitor::AlertSink sink_;
+  Engine::AlertSink sink_;
   Tick tick_;
-  MonitorStats own_;            ///< those that are counted here
+  EngineStats own_;             ///< those that are counted here
   std::uint64_t speakers_ = 0;  ///< reports that were not empty
 };
 
-CoordinatorHalf::CoordinatorHalf(const RuleSet& rules, const MonitorOptions& options, Time origin,
-                                 std::vector<std::string> sites, Monitor::AlertSink sink,
+CoordinatorHalf::CoordinatorHalf(const RuleSet& rules, const EngineOptions& options, Time origin,
+                                 std::vector<std::string> sites, Engine::AlertSink sink,
                                  const std::optional<SavedAlerts>& saved)
-    : engine_(std::make_unique<Engine>(rules, options, origin, std::move(sites), std::move(sink), saved)) {}
+    : parts_(std::make_unique<Parts>(rules, options, origin, std::move(sites), std::move(sink), saved)) {}
 
 CoordinatorHalf::~CoordinatorHalf() = default;
 
 CoordinatorHalf::Round CoordinatorHalf::step(Time at, std::span<const Payload> messages) {
-  return engine_->step(at, messages);
+  return parts_->step(at, messages);
 }
 
-Time CoordinatorHalf::next_event() const { return engine_->next_event(); }
+Time CoordinatorHalf::next_event() const { return parts_->next_event(); }
 
-void CoordinatorHalf::resume(Time last) { engine_->resume(last); }
+void CoordinatorHalf::resume(Time last) { parts_->resume(last); }
 
-SavedAlerts CoordinatorHalf::states() const { return engine_->states(); }
+SavedAlerts CoordinatorHalf::states() const { return parts_->states(); }
 
-std::size_t CoordinatorHalf::words() const { return engine_->words(); }
+std::size_t CoordinatorHalf::words() const { return parts_->words(); }
 
 void CoordinatorHalf::take_summary(std::uint32_t site, ByteSpan summary) {
-  engine_->take_summary(site, summary);
+  parts_->take_summary(site, summary);
 }
 
-MonitorStats CoordinatorHalf::stats() const { return engine_->stats(); }
+EngineStats CoordinatorHalf::stats() const { return parts_->stats(); }
 
 }  // namespace cbmon

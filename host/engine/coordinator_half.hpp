@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 #include "host/wire/bytes.hpp"
 
 namespace cbmon {
@@ -42,8 +42,8 @@ class CoordinatorHalf {
   /// `rules` must outlive it. `sites` are their names, for errors. `origin` is where the period of the very
   /// first tick began. Given `saved`, it only replays, with no alerts, until `resume`.
   /// Throws UsageError if the rules or the protocol cannot run apart.
-  CoordinatorHalf(const RuleSet& rules, const MonitorOptions& options, Time origin,
-                  std::vector<std::string> sites, Monitor::AlertSink sink,
+  CoordinatorHalf(const RuleSet& rules, const EngineOptions& options, Time origin,
+                  std::vector<std::string> sites, Engine::AlertSink sink,
                   const std::optional<SavedAlerts>& saved = std::nullopt);
   ~CoordinatorHalf();
   CoordinatorHalf(const CoordinatorHalf&) = delete;
@@ -67,11 +67,11 @@ class CoordinatorHalf {
   void take_summary(std::uint32_t site, ByteSpan summary);
   /// `bytes` are the real payloads and a header for each, and `node_bytes` has an entry for each site.
   /// Records, the nodes' work and the traffic of `forward` are as the summaries gave them.
-  [[nodiscard]] MonitorStats stats() const;
+  [[nodiscard]] EngineStats stats() const;
 
  private:
-  class Engine;
-  std::unique_ptr<Engine> engine_;
+  class Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace cbmon

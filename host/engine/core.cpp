@@ -28,7 +28,7 @@ void require_separable(const RuleSet& rules, Protocol protocol) {
 
 }  // namespace
 
-EngineCore::EngineCore(const RuleSet& rules, const MonitorOptions& options, Role role)
+EngineCore::EngineCore(const RuleSet& rules, const EngineOptions& options, Role role)
     : protocol_(options.protocol), share_(rules, options.shard, options.protocol), run_(share_.rules()) {
   if (role != Role::joined) require_separable(rules, protocol_);
   if (protocol_ == Protocol::periodic)
@@ -81,7 +81,7 @@ void EngineCore::answer() {
   run_.clock.lap(run_.work.transfer_seconds);
 }
 
-void EngineCore::emit(const Monitor::AlertSink& sink) {
+void EngineCore::emit(const Engine::AlertSink& sink) {
   std::sort(run_.changes.begin(), run_.changes.end(), [](const Change& x, const Change& y) {
     return std::tie(x.alert.rule, x.order, x.alert.a, x.alert.b) <
            std::tie(y.alert.rule, y.order, y.alert.a, y.alert.b);
@@ -99,7 +99,7 @@ Time EngineCore::next_event() const {
   return next;
 }
 
-void EngineCore::add_stats(MonitorStats& stats) const {
+void EngineCore::add_stats(EngineStats& stats) const {
   stats.backend = run_.backend_used ? run_.backend : Backend::cpu;
   stats.gpu_unused = run_.backend != stats.backend;
   stats.device = describe(stats.backend).name;
@@ -115,7 +115,7 @@ void EngineCore::add_stats(MonitorStats& stats) const {
   }
 }
 
-void count_message(MonitorStats& stats, std::uint32_t site, ByteSpan message) {
+void count_message(EngineStats& stats, std::uint32_t site, ByteSpan message) {
   if (site >= stats.node_bytes.size()) stats.node_bytes.resize(site + 1);
   if (message.empty()) return;
   ++stats.messages;

@@ -2,18 +2,18 @@
 
 #include <optional>
 
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 #include "host/engine/share.hpp"
 #include "host/protocol/group.hpp"
 
 namespace cbmon {
 
-/// A run and its groups, which it takes through the steps of a tick together. A Monitor, a SiteHalf and a
+/// A run and its groups, which it takes through the steps of a tick together. A Engine, a SiteHalf and a
 /// CoordinatorHalf each have one.
 class EngineCore {
  public:
   /// `rules` must outlive it. The groups are made by `start`, so that the caller can first add to `run()`.
-  EngineCore(const RuleSet& rules, const MonitorOptions& options, Role role);
+  EngineCore(const RuleSet& rules, const EngineOptions& options, Role role);
   /// Given `saved` states, it begins a replay.
   const Groups& start(std::optional<ConditionStates> saved = std::nullopt);
 
@@ -28,11 +28,11 @@ class EngineCore {
   bool coordinate(const Tick& tick);
   void answer();
   /// Hands over the tick's changes, in output order.
-  void emit(const Monitor::AlertSink& sink);
+  void emit(const Engine::AlertSink& sink);
 
   [[nodiscard]] Time next_event() const;
   /// Fills in all but what is known of the stream and of the bytes that were sent.
-  void add_stats(MonitorStats& stats) const;
+  void add_stats(EngineStats& stats) const;
 
  private:
   Protocol protocol_;
@@ -44,6 +44,6 @@ class EngineCore {
 };
 
 /// Counts a real message from or to a site, unless it is empty.
-void count_message(MonitorStats& stats, std::uint32_t site, ByteSpan message);
+void count_message(EngineStats& stats, std::uint32_t site, ByteSpan message);
 
 }  // namespace cbmon

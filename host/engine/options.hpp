@@ -20,11 +20,11 @@ struct TickReport {
   Work work;
 };
 
-struct MonitorOptions {
+struct EngineOptions {
   Backend backend = Backend::automatic;
   Protocol protocol = Protocol::automatic;
   std::uint32_t deal_nodes = 0;  ///< if not 0, ignore Records::node and deal round-robin to this many
-  bool measure_forward = true;   ///< also work out MonitorStats::forward_bytes
+  bool measure_forward = true;   ///< also work out EngineStats::forward_bytes
   Spelling spelling = nullptr;   ///< needed by `all_pairs()` without a list
   Shard shard = {};              ///< the share of the conditions to decide
   /// Under `all_pairs()`, words that have left every window are forgotten once about this many have gathered.

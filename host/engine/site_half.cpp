@@ -11,9 +11,9 @@
 
 namespace cbmon {
 
-class SiteHalf::Engine {
+class SiteHalf::Parts {
  public:
-  Engine(const RuleSet& rules, const MonitorOptions& options, Time origin, Spelling node_name)
+  Parts(const RuleSet& rules, const EngineOptions& options, Time origin, Spelling node_name)
       : core_(rules, options, Role::site),
         channels_(core_.start(), core_.run().sites),
         out_(core_.run().sites),
@@ -56,8 +56,8 @@ class SiteHalf::Engine {
 
   [[nodiscard]] Time next_event() const { return core_.next_event(); }
 
-  [[nodiscard]] MonitorStats stats() const {
-    MonitorStats stats = own_;
+  [[nodiscard]] EngineStats stats() const {
+    EngineStats stats = own_;
     core_.add_stats(stats);
     stats.nodes = tick_.nodes;
     stats.silent_nodes = silence_.silent_nodes();
@@ -82,21 +82,21 @@ class SiteHalf::Engine {
   KeywordWatch keywords_;
   Recycler<Records> batches_;
   Tick tick_;
-  MonitorStats own_;  ///< those that are counted here
+  EngineStats own_;  ///< those that are counted here
 };
 
-SiteHalf::SiteHalf(const RuleSet& rules, const MonitorOptions& options, Time origin, Spelling node_name)
-    : engine_(std::make_unique<Engine>(rules, options, origin, std::move(node_name))) {}
+SiteHalf::SiteHalf(const RuleSet& rules, const EngineOptions& options, Time origin, Spelling node_name)
+    : parts_(std::make_unique<Parts>(rules, options, origin, std::move(node_name))) {}
 
 SiteHalf::~SiteHalf() = default;
 
-Payload SiteHalf::observe(Time at, const Records& records) { return engine_->observe(at, records); }
+Payload SiteHalf::observe(Time at, const Records& records) { return parts_->observe(at, records); }
 
-Payload SiteHalf::answer(ByteSpan orders) { return engine_->answer(orders); }
+Payload SiteHalf::answer(ByteSpan orders) { return parts_->answer(orders); }
 
-Time SiteHalf::next_event() const { return engine_->next_event(); }
+Time SiteHalf::next_event() const { return parts_->next_event(); }
 
-MonitorStats SiteHalf::stats() const { return engine_->stats(); }
+EngineStats SiteHalf::stats() const { return parts_->stats(); }
 
 Payload SiteHalf::summary() const { return write_summary(stats()); }
 

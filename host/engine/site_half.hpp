@@ -17,7 +17,7 @@ class SiteHalf {
   /// `rules` must outlive it. They, the protocol, the shard and `origin` must be the coordinator's.
   /// `node_name` gives the text behind Records::node; it may be null if no other site can have these nodes.
   /// Throws UsageError if the rules or the protocol cannot run apart.
-  SiteHalf(const RuleSet& rules, const MonitorOptions& options, Time origin, Spelling node_name);
+  SiteHalf(const RuleSet& rules, const EngineOptions& options, Time origin, Spelling node_name);
   ~SiteHalf();
   SiteHalf(const SiteHalf&) = delete;
   SiteHalf& operator=(const SiteHalf&) = delete;
@@ -33,13 +33,13 @@ class SiteHalf {
   [[nodiscard]] Time next_event() const;
 
   /// Those of this site alone.
-  [[nodiscard]] MonitorStats stats() const;
+  [[nodiscard]] EngineStats stats() const;
   /// What only the site knows of the whole run's stats, for CoordinatorHalf::take_summary.
   [[nodiscard]] Payload summary() const;
 
  private:
-  class Engine;
-  std::unique_ptr<Engine> engine_;
+  class Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace cbmon

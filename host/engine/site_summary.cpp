@@ -8,8 +8,8 @@
 namespace cbmon {
 namespace {
 
-constexpr std::array stream_counts{&MonitorStats::records, &MonitorStats::forward_messages,
-                                   &MonitorStats::forward_bytes};
+constexpr std::array stream_counts{&EngineStats::records, &EngineStats::forward_messages,
+                                   &EngineStats::forward_bytes};
 constexpr std::array work_counts{&Work::updates, &Work::checks, &Work::violations};
 
 template <class Id>
@@ -19,7 +19,7 @@ void keep_common(std::vector<Id>& ids, const std::vector<Id>& others) {
 
 }  // namespace
 
-Payload write_summary(const MonitorStats& site) {
+Payload write_summary(const EngineStats& site) {
   ByteWriter out;
   for (const auto count : stream_counts) out.put(site.*count);
   for (const auto count : work_counts) out.put(site.work.*count);
@@ -28,9 +28,9 @@ Payload write_summary(const MonitorStats& site) {
   return std::move(out.bytes);
 }
 
-MonitorStats read_summary(ByteSpan summary, const RuleSet& rules) {
+EngineStats read_summary(ByteSpan summary, const RuleSet& rules) {
   ByteReader in(summary);
-  MonitorStats site;
+  EngineStats site;
   for (const auto count : stream_counts) site.*count = in.get();
   for (const auto count : work_counts) site.work.*count = in.get();
   get_ids(in, static_cast<std::uint32_t>(rules.schema.keywords.size()), site.unseen_keywords);
@@ -41,7 +41,7 @@ MonitorStats read_summary(ByteSpan summary, const RuleSet& rules) {
   return site;
 }
 
-void add_summary(MonitorStats& whole, const MonitorStats& site) {
+void add_summary(EngineStats& whole, const EngineStats& site) {
   for (const auto count : stream_counts) whole.*count += site.*count;
   whole.work.add(site.work, 1);
   keep_common(whole.unseen_keywords, site.unseen_keywords);

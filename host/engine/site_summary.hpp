@@ -7,11 +7,11 @@
 namespace cbmon {
 
 /// Encodes the part of a site's stats that its coordinator cannot know.
-[[nodiscard]] Payload write_summary(const MonitorStats& site);
+[[nodiscard]] Payload write_summary(const EngineStats& site);
 /// Gives back that part. Throws MalformedMessage.
-[[nodiscard]] MonitorStats read_summary(ByteSpan summary, const RuleSet& rules);
+[[nodiscard]] EngineStats read_summary(ByteSpan summary, const RuleSet& rules);
 
 /// Adds it to the stats of the whole run.
-void add_summary(MonitorStats& whole, const MonitorStats& site);
+void add_summary(EngineStats& whole, const EngineStats& site);
 
 }  // namespace cbmon

@@ -9,7 +9,7 @@
 
 namespace cbmon {
 
-struct MonitorStats {
+struct EngineStats {
   Backend backend = Backend::cpu;  ///< the one in use, never `automatic`
   std::string device;              ///< the GPU's name, or the CPU's vector instructions
   bool gpu_unused = false;         ///< it was there, but the protocol kept no statistics in a bank

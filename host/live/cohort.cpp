@@ -30,9 +30,9 @@ std::optional<ConditionStates> states_of(const std::optional<ConditionStates>& a
 
 }  // namespace
 
-Cohort::Cohort(const RuleSet& all, std::vector<std::size_t> members, const MonitorOptions& options,
+Cohort::Cohort(const RuleSet& all, std::vector<std::size_t> members, const EngineOptions& options,
                std::optional<Time> origin, const std::optional<ConditionStates>& saved,
-               Monitor::AlertSink sink)
+               Engine::AlertSink sink)
     : members_(std::move(members)),
       rules_(rules_of(all, members_)),
       monitor_(

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 #include "host/live/tick_queue.hpp"
 #include "host/state/snapshot.hpp"
 
@@ -14,8 +14,8 @@ class Cohort {
  public:
   /// `members` are indexes into `all.rules`, as in alerts and keys. If `saved` has a value, the cohort
   /// replays until `resume`.
-  Cohort(const RuleSet& all, std::vector<std::size_t> members, const MonitorOptions& options,
-         std::optional<Time> origin, const std::optional<ConditionStates>& saved, Monitor::AlertSink sink);
+  Cohort(const RuleSet& all, std::vector<std::size_t> members, const EngineOptions& options,
+         std::optional<Time> origin, const std::optional<ConditionStates>& saved, Engine::AlertSink sink);
 
   /// In any order, but of ticks that have not been run.
   void add(const Records& records) { waiting_.add(records); }
@@ -23,7 +23,7 @@ class Cohort {
   void resume(Time last) { monitor_.resume(last); }
 
   [[nodiscard]] ConditionStates states() const;
-  [[nodiscard]] MonitorStats stats() const { return monitor_.stats(); }
+  [[nodiscard]] EngineStats stats() const { return monitor_.stats(); }
   [[nodiscard]] std::optional<Time> origin() const { return origin_; }
 
  private:
@@ -31,7 +31,7 @@ class Cohort {
 
   std::vector<std::size_t> members_;
   RuleSet rules_;
-  Monitor monitor_;
+  Engine monitor_;
   std::optional<Time> origin_;
   bool begun_ = false;
   TickQueue waiting_;

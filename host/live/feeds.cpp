@@ -24,7 +24,7 @@ Feed::Feed(const std::string& path, const std::string& node_name, bool follow, S
 
 Feeds::Feeds(const RunOptions& run, const LiveOptions& live, std::map<std::string, SavedInput>& places,
              ReadSummary& summary, Listener& listener)
-    : ignore_node_(run.monitor.deal_nodes != 0),
+    : ignore_node_(run.engine.deal_nodes != 0),
       lateness_(live.lateness.value_or(LiveOptions::usual_lateness)),
       summary_(summary),
       listener_(listener),

@@ -51,7 +51,7 @@ bool has_late_record(const RuleSet& rules, const RunOptions& run) {
   const Time now = time_now();
   Front front;
   bool late = false;
-  const Grammar grammar(rules.schema, run.monitor.deal_nodes != 0);
+  const Grammar grammar(rules.schema, run.engine.deal_nodes != 0);
   LiveInput input("-", "stdin", false, {}, [&](Time time) {
     late = late ||
            time < tick_at_or_before(before(front.latest, LiveOptions::usual_lateness), rules.every.length) ||

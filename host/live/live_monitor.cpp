@@ -17,8 +17,8 @@ bool same_ticks(const RuleSet& rules, const Progress& progress) {
 
 }  // namespace
 
-LiveMonitor::LiveMonitor(const RuleSet& rules, MonitorOptions options, const Progress& earlier,
-                         const History& history, Monitor::AlertSink sink)
+LiveMonitor::LiveMonitor(const RuleSet& rules, EngineOptions options, const Progress& earlier,
+                         const History& history, Engine::AlertSink sink)
     : rules_(rules),
       every_(rules.every.length),
       deal_nodes_(options.deal_nodes),
@@ -37,7 +37,7 @@ LiveMonitor::LiveMonitor(const RuleSet& rules, MonitorOptions options, const Pro
   run_until(std::min(closed_, replay_until_));
 }
 
-void LiveMonitor::make_cohorts(const Progress& earlier, MonitorOptions options) {
+void LiveMonitor::make_cohorts(const Progress& earlier, EngineOptions options) {
   std::map<std::uint32_t, std::vector<std::size_t>> members;
   std::map<std::uint32_t, std::optional<Time>> origins;
   ConditionStates states;
@@ -143,10 +143,10 @@ Progress LiveMonitor::progress() const {
   return progress;
 }
 
-MonitorStats LiveMonitor::stats() const {
-  MonitorStats sum = cohorts_.begin()->second.stats();
+EngineStats LiveMonitor::stats() const {
+  EngineStats sum = cohorts_.begin()->second.stats();
   for (auto other = std::next(cohorts_.begin()); other != cohorts_.end(); ++other) {
-    MonitorStats part = other->second.stats();
+    EngineStats part = other->second.stats();
     part.ticks = 0;  // the oldest cohort has had them all
     add_work(sum, part);
     sum.undefined_rules.clear();
@@ -156,10 +156,10 @@ MonitorStats LiveMonitor::stats() const {
   return sum;
 }
 
-void add_work(MonitorStats& sum, const MonitorStats& part, int sign) {
+void add_work(EngineStats& sum, const EngineStats& part, int sign) {
   for (const auto count :
-       {&MonitorStats::ticks, &MonitorStats::messages, &MonitorStats::bytes, &MonitorStats::heartbeats,
-        &MonitorStats::forward_messages, &MonitorStats::forward_bytes}) {
+       {&EngineStats::ticks, &EngineStats::messages, &EngineStats::bytes, &EngineStats::heartbeats,
+        &EngineStats::forward_messages, &EngineStats::forward_bytes}) {
     sum.*count += sign * (part.*count);
   }
   sum.work.add(part.work, sign);

@@ -16,8 +16,8 @@ class LiveMonitor {
  public:
   /// Goes on from another's progress and history, or from empty ones. A rule that `earlier` lacks starts
   /// with an empty window. `rules` must outlive the monitor.
-  LiveMonitor(const RuleSet& rules, MonitorOptions options, const Progress& earlier, const History& history,
-              Monitor::AlertSink sink);
+  LiveMonitor(const RuleSet& rules, EngineOptions options, const Progress& earlier, const History& history,
+              Engine::AlertSink sink);
   LiveMonitor(const LiveMonitor&) = delete;
   LiveMonitor& operator=(const LiveMonitor&) = delete;
 
@@ -45,10 +45,10 @@ class LiveMonitor {
   /// Of each rule.
   [[nodiscard]] const std::vector<std::string>& identities() const { return identities_; }
   /// Without the replay, and without `records`.
-  [[nodiscard]] MonitorStats stats() const;
+  [[nodiscard]] EngineStats stats() const;
 
  private:
-  void make_cohorts(const Progress& earlier, MonitorOptions options);
+  void make_cohorts(const Progress& earlier, EngineOptions options);
   void hand_out(const Stretch& stretch);
   void run_until(Time last);
   void run_cohorts(Time last);
@@ -59,7 +59,7 @@ class LiveMonitor {
   Time every_;
   std::uint32_t deal_nodes_;
   Dealer dealer_;
-  Monitor::AlertSink sink_;
+  Engine::AlertSink sink_;
   Recorder recorder_;
 
   std::uint32_t generation_;
@@ -72,10 +72,10 @@ class LiveMonitor {
   Time closed_ = long_ago;
   Time ran_until_ = long_ago;
   Time replay_until_ = long_ago;
-  MonitorStats replay_stats_;
+  EngineStats replay_stats_;
 };
 
 /// Adds what `part` did, times `sign`, to `sum`.
-void add_work(MonitorStats& sum, const MonitorStats& part, int sign = 1);
+void add_work(EngineStats& sum, const EngineStats& part, int sign = 1);
 
 }  // namespace cbmon

@@ -29,7 +29,7 @@ void Outlet::flush() {
   if (announcer_->flush() && alertmanager_) alertmanager_->wake();
 }
 
-void Outlet::publish(std::vector<Metric> metrics, const MonitorStats& stats, Time last_tick, Time last_save) {
+void Outlet::publish(std::vector<Metric> metrics, const EngineStats& stats, Time last_tick, Time last_save) {
   if (!server_) return;
   const auto add = [&](const char* name, const char* help, auto value) {
     metrics.push_back(metric(name, help, value));

@@ -37,7 +37,7 @@ class Outlet {
 
   [[nodiscard]] bool listens() const { return server_.has_value(); }
   /// Serves `metrics`, and those that any decider of alerts has. Times that are not known are `long_ago`.
-  void publish(std::vector<Metric> metrics, const MonitorStats& stats, Time last_tick, Time last_save);
+  void publish(std::vector<Metric> metrics, const EngineStats& stats, Time last_tick, Time last_save);
 
  private:
   const LiveOptions& live_;

@@ -26,7 +26,7 @@ void Station::change_rules(std::shared_ptr<const RuleSet> rules) {
 }
 
 void Station::replace_monitor(const RuleSet& rules, const Progress& progress, const History& history) {
-  auto next = std::make_unique<LiveMonitor>(rules, run_.monitor, progress, history,
+  auto next = std::make_unique<LiveMonitor>(rules, run_.engine, progress, history,
                                             [this](const Alert& alert) { announcer().add(alert); });
   if (monitor_) add_work(earlier_stats_, monitor_->stats());
   monitor_ = std::move(next);
@@ -40,19 +40,19 @@ void Station::adopt(std::shared_ptr<const RuleSet> rules, const Progress& earlie
 
 void Station::add(const Records& records, Vocabulary& vocabulary) {
   summary.records += records.size();
-  monitor_seconds_ += seconds_of([&] {
+  engine_seconds_ += seconds_of([&] {
     if (!monitor_->add(records, vocabulary) || monitor_->bloated())
       replace_monitor(*rules_, monitor_->progress(), monitor_->history());
   });
 }
 
 void Station::close(Time time) {
-  monitor_seconds_ += seconds_of([&] { monitor_->close(time); });
+  engine_seconds_ += seconds_of([&] { monitor_->close(time); });
   announcer().release(monitor_->closed());
 }
 
 void Station::decide_early(Time time) {
-  monitor_seconds_ += seconds_of([&] { monitor_->decide_early(time); });
+  engine_seconds_ += seconds_of([&] { monitor_->decide_early(time); });
 }
 
 void Station::save() {
@@ -72,24 +72,24 @@ void Station::publish() {
       metric("inputs_stalled", "Inputs that have stopped.", announcer().stalled_inputs().size()));
   metrics.push_back(
       metric("last_reload_successful", "Whether the last reload of the rules worked.", !last_reload_failed));
-  outlet_.publish(std::move(metrics), result().monitor,
+  outlet_.publish(std::move(metrics), result().engine,
                   rules_->every.in_records() ? long_ago : monitor_->last_tick(), last_save_);
 }
 
 RunResult Station::result() const {
   RunResult result;
-  result.monitor = monitor_->stats();
-  add_work(result.monitor, earlier_stats_);
-  result.monitor.records = summary.records;
-  result.monitor.fired = announcer().fired();
-  result.monitor.resolved = announcer().resolved();
+  result.engine = monitor_->stats();
+  add_work(result.engine, earlier_stats_);
+  result.engine.records = summary.records;
+  result.engine.fired = announcer().fired();
+  result.engine.resolved = announcer().resolved();
   if (monitor_->records() != summary.records) {  // an earlier run may well have seen them
-    result.monitor.unseen_keywords.clear();
-    result.monitor.undefined_rules.clear();
+    result.engine.unseen_keywords.clear();
+    result.engine.undefined_rules.clear();
   }
   result.input = summary;
-  result.nodes_dealt = run_.monitor.deal_nodes != 0;
-  result.monitor_seconds = monitor_seconds_;
+  result.nodes_dealt = run_.engine.deal_nodes != 0;
+  result.engine_seconds = engine_seconds_;
   return result;
 }
 

@@ -56,8 +56,8 @@ class Station {
 
   std::shared_ptr<const RuleSet> rules_;
   std::unique_ptr<LiveMonitor> monitor_;
-  MonitorStats earlier_stats_;  ///< of the monitors that it took over from
-  double monitor_seconds_ = 0;
+  EngineStats earlier_stats_;  ///< of the monitors that it took over from
+  double engine_seconds_ = 0;
   Time last_save_ = long_ago;
 };
 

@@ -21,7 +21,7 @@ std::uint64_t peak_memory_bytes() {
 std::string_view program_version() { return CBMON_VERSION; }
 
 nlohmann::ordered_json stats_object(const RunResult& result) {
-  const MonitorStats& stats = result.monitor;
+  const EngineStats& stats = result.engine;
   nlohmann::ordered_json json;
   json["version"] = program_version();
   json["backend"] = name_of(stats.backend);
@@ -54,8 +54,8 @@ nlohmann::ordered_json stats_object(const RunResult& result) {
   json["peak_memory_bytes"] = peak_memory_bytes();
   json["seconds"] = result.seconds;
   nlohmann::ordered_json& phases = json["phase_seconds"];
-  phases["read"] = result.seconds - result.monitor_seconds;
-  phases["monitor"] = result.monitor_seconds;
+  phases["read"] = result.seconds - result.engine_seconds;
+  phases["monitor"] = result.engine_seconds;
   phases["apply"] = stats.work.apply_seconds;
   phases["check"] = stats.work.check_seconds;
   phases["transfer"] = stats.work.transfer_seconds;

@@ -31,7 +31,7 @@ std::string ignored_field(const RuleSet& rules, const RunResult& result) {
 }
 
 std::string warnings(const RuleSet& rules, const RunResult& result) {
-  const MonitorStats& stats = result.monitor;
+  const EngineStats& stats = result.engine;
   std::string text = ignored_field(rules, result);
   if (!stats.unseen_keywords.empty()) {
     const auto keyword = [&](std::uint32_t id) -> std::string_view { return rules.schema.keywords[id]; };
@@ -72,7 +72,7 @@ std::string traffic(std::uint64_t messages, std::uint64_t bytes) {
 
 std::string speed(const RunResult& result) {
   const double seconds = std::max(result.seconds, 1e-6);
-  const auto rate = static_cast<std::uint64_t>(static_cast<double>(result.monitor.records) / seconds);
+  const auto rate = static_cast<std::uint64_t>(static_cast<double>(result.engine.records) / seconds);
   return fmt::format("{}/s, {}/s ({:.3f} s)", count_of(rate, "record"),
                      format_bytes(static_cast<double>(result.input.bytes) / seconds), result.seconds);
 }
@@ -82,14 +82,14 @@ std::string labelled(std::string_view label, const std::string& value) {
 }
 
 std::string records_and_nodes(const RunResult& result) {
-  const MonitorStats& stats = result.monitor;
+  const EngineStats& stats = result.engine;
   return labelled("Records",
                   fmt::format("{} in {}{}", format_count(stats.records), count_of(stats.ticks, "tick"),
                               result.input.sorted ? ", after sorting by time" : "")) +
          labelled("Nodes", format_count(stats.nodes));
 }
 
-std::string conditions_and_alerts(const RuleSet& rules, const MonitorStats& stats) {
+std::string conditions_and_alerts(const RuleSet& rules, const EngineStats& stats) {
   return labelled("Conditions",
                   fmt::format("{} in {}", conditions(rules), count_of(rules.rules.size(), "rule"))) +
          labelled("Alerts", fmt::format("{} fired, {} resolved", format_count(stats.fired),
@@ -97,13 +97,13 @@ std::string conditions_and_alerts(const RuleSet& rules, const MonitorStats& stat
 }
 
 std::string speed_and_back_end(const RunResult& result) {
-  const MonitorStats& stats = result.monitor;
+  const EngineStats& stats = result.engine;
   return labelled("Speed", speed(result)) +
          labelled("Back end", fmt::format("{} ({}), {}", name_of(stats.backend), stats.device,
                                           count_of(result.threads, "thread")));
 }
 
-std::string sent_and_saved(const MonitorStats& stats) {
+std::string sent_and_saved(const EngineStats& stats) {
   std::string text = labelled(
       "Sent", fmt::format("{} (protocol {})", traffic(stats.messages, stats.bytes), name_of(stats.protocol)));
   if (stats.forward_bytes == 0) return text;
@@ -117,8 +117,8 @@ std::string sent_and_saved(const MonitorStats& stats) {
 
 std::string summarize_run(const RuleSet& rules, const RunResult& result) {
   return warnings(rules, result) + summarize_input(result.input) + records_and_nodes(result) +
-         conditions_and_alerts(rules, result.monitor) + speed_and_back_end(result) +
-         sent_and_saved(result.monitor);
+         conditions_and_alerts(rules, result.engine) + speed_and_back_end(result) +
+         sent_and_saved(result.engine);
 }
 
 std::string summarize_site(const RuleSet& rules, const RunResult& result) {
@@ -128,10 +128,10 @@ std::string summarize_site(const RuleSet& rules, const RunResult& result) {
 
 std::string summarize_coordinator(const RuleSet& rules, const RunResult& result) {
   // The sites tell of their records only at the end of the input.
-  const std::string size = result.monitor.records == 0 ? labelled("Ticks", format_count(result.monitor.ticks))
-                                                       : records_and_nodes(result);
-  return warnings(rules, result) + size + conditions_and_alerts(rules, result.monitor) +
-         sent_and_saved(result.monitor);
+  const std::string size = result.engine.records == 0 ? labelled("Ticks", format_count(result.engine.ticks))
+                                                      : records_and_nodes(result);
+  return warnings(rules, result) + size + conditions_and_alerts(rules, result.engine) +
+         sent_and_saved(result.engine);
 }
 
 std::string summarize_input(const ReadSummary& input) {

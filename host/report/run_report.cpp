@@ -153,7 +153,7 @@ Json curves_json(const RuleSet& rules, KeptInput& input, std::uint32_t deal_node
 }
 
 Json busiest_nodes(const RunResult& result) {
-  const std::vector<std::uint64_t>& bytes = result.monitor.node_bytes;
+  const std::vector<std::uint64_t>& bytes = result.engine.node_bytes;
   std::vector<std::size_t> nodes(bytes.size());
   std::iota(nodes.begin(), nodes.end(), 0);
   std::ranges::stable_sort(nodes, std::greater(), [&](std::size_t node) { return bytes[node]; });
@@ -171,7 +171,7 @@ Json busiest_nodes(const RunResult& result) {
 RunReport::RunReport(const RuleSet& rules)
     : rules_(&rules), log_(rules, most_alerts), moments_(most_moments) {}
 
-void RunReport::attach(MonitorOptions& options, AlertHandlers& alerts) {
+void RunReport::attach(EngineOptions& options, AlertHandlers& alerts) {
   alerts.add = [this, add = alerts.add](const Alert& alert) {
     add(alert);
     log_.add(alert);
@@ -200,7 +200,7 @@ std::string RunReport::page(const RunOptions& options, const RunResult& result, 
   json["every"] = format_extent(rules.every);
   json["stats"] = stats_object(result);
   json["nodes"] = busiest_nodes(result);
-  json["curves"] = curves_json(rules, input, options.monitor.deal_nodes, tables.conditions(), moments_);
+  json["curves"] = curves_json(rules, input, options.engine.deal_nodes, tables.conditions(), moments_);
   json["moments"] = Json::array();
   for (const auto& [at, bytes, forward_bytes, fired, resolved] : moments_.items())
     json["moments"].push_back({position(rules, at), bytes, forward_bytes, fired, resolved});

@@ -26,7 +26,7 @@ class RunReport {
   explicit RunReport(const RuleSet& rules);
 
   /// Adds the report to what a run calls. It must then stay in place until the run has ended.
-  void attach(MonitorOptions& options, AlertHandlers& alerts);
+  void attach(EngineOptions& options, AlertHandlers& alerts);
 
   /// Reads the input once more, for values that the coordinator never learned. Call it once.
   [[nodiscard]] std::string page(const RunOptions& options, const RunResult& result, KeptInput& input);

@@ -7,14 +7,14 @@ namespace cbmon {
 
 /// What one pass over the input did.
 struct RunResult {
-  MonitorStats monitor;
+  EngineStats engine;
   ReadSummary input;
   bool nodes_dealt = false;  ///< whether the records went to virtual nodes in turn
   int threads = 1;
 
   double seconds = 0;
   /// Of those, the time in the monitor and its alert sink. Other threads parse meanwhile.
-  double monitor_seconds = 0;
+  double engine_seconds = 0;
 };
 
 }  // namespace cbmon

@@ -12,28 +12,28 @@ namespace {
 template <class Input>
 void monitor_input(const RuleSet& rules, const RunOptions& options, const AlertHandlers& alerts,
                    Input& reader, RunResult& result) {
-  MonitorOptions monitor_options = options.monitor;
-  monitor_options.spelling = [&](std::uint32_t word) { return reader.word(word); };
-  std::optional<Monitor> monitor(std::in_place, rules, monitor_options, alerts.add);
+  EngineOptions engine_options = options.engine;
+  engine_options.spelling = [&](std::uint32_t word) { return reader.word(word); };
+  std::optional<Engine> engine(std::in_place, rules, engine_options, alerts.add);
 
   const auto push = [&](const Records& records) {
-    result.monitor_seconds += seconds_of([&] { monitor->push(records); });
+    result.engine_seconds += seconds_of([&] { engine->push(records); });
     if (!rules.schema.needs_time) alerts.confirm();  // without times, any order is the right one
   };
   const auto restart = [&] {
     alerts.discard();
-    monitor.emplace(rules, monitor_options, alerts.add);
+    engine.emplace(rules, engine_options, alerts.add);
   };
   reader.read(push, restart);
-  result.monitor_seconds += seconds_of([&] { monitor->finish(); });
-  result.monitor = monitor->stats();
+  result.engine_seconds += seconds_of([&] { engine->finish(); });
+  result.engine = engine->stats();
   result.input = reader.summary();
 }
 
 /// Calls `job` with the result to fill, on the run's threads, and times it.
 RunResult timed_run(const RunOptions& options, const std::function<void(RunResult&)>& job) {
   RunResult result;
-  result.nodes_dealt = options.monitor.deal_nodes != 0;
+  result.nodes_dealt = options.engine.deal_nodes != 0;
   run_on_threads(options.threads, [&] {
     result.threads = static_cast<int>(thread_count());
     result.seconds = seconds_of([&] { job(result); });
@@ -63,7 +63,7 @@ RunResult run_files(const RuleSet& rules, const RunOptions& options, const Alert
 
 ReaderOptions reader_options(const RunOptions& options) {
   ReaderOptions reader = options.reader;
-  reader.ignore_node = options.monitor.deal_nodes != 0;
+  reader.ignore_node = options.engine.deal_nodes != 0;
   reader.words_in_memory = std::size_t{1} << 18;
   return reader;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 #include "host/input/reader.hpp"
 #include "host/run/result.hpp"
 
@@ -14,15 +14,15 @@ class KeptInput;
 
 struct RunOptions {
   std::vector<std::string> inputs;  ///< "-" is standard input
-  ReaderOptions reader;             ///< its `ignore_node` follows from `monitor.deal_nodes`
-  MonitorOptions monitor;
+  ReaderOptions reader;             ///< its `ignore_node` follows from `engine.deal_nodes`
+  EngineOptions engine;
   int threads = 0;  ///< 0 for one a core
 };
 
 /// Alerts are provisional until the order of the input is known. The calls come one at a time, on any
 /// thread.
 struct AlertHandlers {
-  Monitor::AlertSink add;
+  Engine::AlertSink add;
   /// The input was out of order: forget the provisional alerts. The right ones follow.
   std::function<void()> discard = [] {};
   /// The alerts so far are final. Those that follow the last call are final once the run returns.

@@ -23,10 +23,10 @@ std::string coordinator_command(Shard shard) {
 class CoordinatorProcess {
  public:
   CoordinatorProcess(const RuleSet& rules, const CoordinatorJob& job)
-      : job_(job), outlet_(job.live), channel_(job.channel, std::nullopt, job.monitor.shard) {
+      : job_(job), outlet_(job.live), channel_(job.channel, std::nullopt, job.engine.shard) {
     const std::set<std::string> sites = job.load_sites();
     if (!job.live.state_path.empty())
-      folder_.emplace(job.live.state_path, coordinator_command(job.monitor.shard));
+      folder_.emplace(job.live.state_path, coordinator_command(job.engine.shard));
     Checkpoint saved;
     if (folder_) saved = folder_->load().checkpoint;
     outlet_.listen();
@@ -60,14 +60,14 @@ class CoordinatorProcess {
     CoordinatorOptions options;
     // `expect_only` makes the changes to a saved set, and tells of them.
     if (saved.sites.empty()) options.sites.assign(sites.begin(), sites.end());
-    options.monitor = job_.monitor;
+    options.engine = job_.engine;
     options.link.incarnation = random_mark();
     if (silent_after() != 0) options.link.silent_after = silent_after();
     options.saves = folder_.has_value();
 
     CoordinatorPeer::Outputs outputs;
     outputs.send = [this](const std::string& site, ByteSpan message) {
-      channel_.send(site, job_.monitor.shard.index, message);
+      channel_.send(site, job_.engine.shard.index, message);
     };
     outputs.alert = [this](const Alert& alert) { announcer().add(alert); };
     outputs.notice = [](const std::string& text) { fmt::print(stderr, "warning: {}\n", printable(text)); };
@@ -171,7 +171,7 @@ class CoordinatorProcess {
 
   [[nodiscard]] PeerResult result() const {
     PeerResult result = network_result(channel_, peer_->counters());
-    MonitorStats& stats = result.run.monitor = peer_->stats();
+    EngineStats& stats = result.run.engine = peer_->stats();
     stats.fired = announcer().fired();
     stats.resolved = announcer().resolved();
     stats.silent_nodes.clear();  // their names are at the sites

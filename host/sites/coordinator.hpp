@@ -11,7 +11,7 @@ namespace cbmon {
 
 struct CoordinatorJob {
   ChannelOptions channel;
-  MonitorOptions monitor;
+  EngineOptions engine;
   int threads = 0;
   LiveOptions live;  ///< but for what is about inputs and reloading
   /// Reads the sites to expect. Throws UsageError.

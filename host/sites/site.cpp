@@ -31,7 +31,7 @@ Site::Site(const RuleSet& rules, const NodeJob& job, bool live)
 
   SiteOptions options;
   options.name = job.name;
-  options.monitor = job.run.monitor;
+  options.engine = job.run.engine;
   options.link.incarnation = random_mark();
   options.protocol = job.protocol;
   options.shard = job.shard;
@@ -97,15 +97,15 @@ void Site::save(bool last) {
 
 PeerResult Site::result() const {
   PeerResult result = network_result(channel_, peer_->counters());
-  result.run.monitor = peer_->stats();
-  result.run.monitor.records = summary.records;
+  result.run.engine = peer_->stats();
+  result.run.engine.records = summary.records;
   result.run.input = summary;
   if (stragglers_ > 0) {
     result.run.input.notes.push_back(
         fmt::format("{} came after the ticks up to {} were decided; only later ticks saw them",
                     count_of(stragglers_, "record"), format_time(decided_before_)));
   }
-  result.run.nodes_dealt = job_.run.monitor.deal_nodes != 0;
+  result.run.nodes_dealt = job_.run.engine.deal_nodes != 0;
   return result;
 }
 

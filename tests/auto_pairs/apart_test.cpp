@@ -53,7 +53,7 @@ TEST(AutoPairsApart, SitesMayBeginWithMoreWithholdingNodesThanTheCoordinatorWoul
     add_record(records, record / 20'000 * second, record % 100, words.next());
   }
   const std::vector<std::string> expected =
-      run_monitor(rules, records, {Backend::cpu, Protocol::forward}).alerts;
+      run_engine(rules, records, {Backend::cpu, Protocol::forward}).alerts;
   ASSERT_EQ(expected.size(), 2U);
   EXPECT_EQ(run_apart(rules, records, {}, {2}).alerts, expected);
 }
@@ -67,8 +67,8 @@ TEST(AutoPairsApart, SitesOfOneNodeSendTheBytesThatOneProcessCounts) {
     // Dealt nodes are all there from the start, as sites are, and have no names to tell.
     const std::uint32_t nodes = 1 + seed % 4;
     for (std::uint32_t record = 0; record < records.size(); ++record) records.node[record] = record % nodes;
-    const MonitorStats joined = run_monitor(rules, records, {Backend::cpu, Protocol::automatic, nodes}).stats;
-    const MonitorStats apart =
+    const EngineStats joined = run_engine(rules, records, {Backend::cpu, Protocol::automatic, nodes}).stats;
+    const EngineStats apart =
         run_apart(rules, records, {Backend::cpu, Protocol::automatic, 1}, {nodes}).stats;
     EXPECT_EQ(apart.bytes, joined.bytes);
     EXPECT_EQ(apart.messages, joined.messages);

@@ -105,10 +105,10 @@ Scenario calm_scenario(std::uint32_t seed) {
 
 Outcome run_within_bound(const RuleSet& rules, const Records& records) {
   Outcome outcome;
-  Monitor monitor(rules, {Backend::cpu, Protocol::automatic},
-                  [&](const Alert& alert) { outcome.alerts.push_back(line_of(alert)); });
+  Engine engine(rules, {Backend::cpu, Protocol::automatic},
+                [&](const Alert& alert) { outcome.alerts.push_back(line_of(alert)); });
   const auto within_bound = [&] {
-    outcome.stats = monitor.stats();
+    outcome.stats = engine.stats();
     return 100 * outcome.stats.bytes <= 105 * outcome.stats.forward_bytes;
   };
   constexpr std::size_t step = 50;
@@ -116,9 +116,9 @@ Outcome run_within_bound(const RuleSet& rules, const Records& records) {
   for (std::size_t first = 0; first < records.size() && within_bound(); first += step) {
     piece.clear();
     piece.append(records, first, std::min(records.size(), first + step));
-    monitor.push(piece);
+    engine.push(piece);
   }
-  if (within_bound()) monitor.finish();
+  if (within_bound()) engine.finish();
   EXPECT_TRUE(within_bound()) << outcome.stats.bytes << " bytes against " << outcome.stats.forward_bytes;
   return outcome;
 }

@@ -38,7 +38,7 @@ Scenario calm_scenario(std::uint32_t seed);
 /// Runs `auto`, and fails the test if it has at any point sent more than 1.05 times the bytes of `forward`.
 Outcome run_within_bound(const RuleSet& rules, const Records& records);
 
-inline double share_of_forward(const MonitorStats& stats) {
+inline double share_of_forward(const EngineStats& stats) {
   return static_cast<double>(stats.bytes) / static_cast<double>(stats.forward_bytes);
 }
 

@@ -84,7 +84,7 @@ TEST(AutoTraffic, SendsAHundredthWherePairsStayClearOfTheThreshold) {
   constexpr std::uint32_t records_a_tick = 2 * 1'000'000 / ticks_a_window;
   RuleSet rules = rule_set(vocabulary, seconds(1));
   rules.rules.push_back(chain_rule(vocabulary, Comparison::greater, 40, seconds(ticks_a_window)));
-  Monitor monitor(rules, {Backend::cpu, Protocol::automatic, 2}, [](const Alert&) {});
+  Engine engine(rules, {Backend::cpu, Protocol::automatic, 2}, [](const Alert&) {});
 
   CoupledWords dice(3, {});
   Records records;
@@ -95,10 +95,10 @@ TEST(AutoTraffic, SendsAHundredthWherePairsStayClearOfTheThreshold) {
       const std::uint32_t other = (first + 1 + dice.below(vocabulary - 1)) % vocabulary;
       add_record(records, tick * second, 0, {first, first < 2 * firing_pairs ? first ^ 1 : other});
     }
-    monitor.push(records);
+    engine.push(records);
   }
-  monitor.finish();
-  const MonitorStats stats = monitor.stats();
+  engine.finish();
+  const EngineStats stats = engine.stats();
   EXPECT_EQ(stats.fired, firing_pairs);
   EXPECT_EQ(stats.resolved, 0U);
   EXPECT_LT(share_of_forward(stats), 0.01);

@@ -52,7 +52,7 @@ void deploy(Simulation& simulation, const Case& given, Planted planted) {
   const std::size_t max_payload = luck.one_of<std::size_t>({LinkOptions::least_payload, 200, 1 << 20});
   for (std::uint32_t shard = 0; shard < shards; ++shard) {
     CoordinatorProcess& coordinator = simulation.add_coordinator(names, protocol);
-    coordinator.options.monitor.shard = {shard, shards};
+    coordinator.options.engine.shard = {shard, shards};
     coordinator.options.link.max_payload = max_payload;
     coordinator.saves_every = luck.one_of({20, 300, 3000}) * millisecond;
     coordinator.loses_saves = planted == Planted::coordinator_loses_saves;

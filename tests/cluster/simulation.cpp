@@ -35,7 +35,7 @@ void Process::offer(const Packet& packet) {
 SiteProcess::SiteProcess(World& world, const RuleSet& rules, std::string name, Records records)
     : Process(world), input(std::move(records)), rules_(rules) {
   options.name = std::move(name);
-  options.monitor.backend = Backend::cpu;
+  options.engine.backend = Backend::cpu;
   spelling = [&rules](std::uint32_t word) -> std::string_view { return rules.schema.keywords.at(word); };
 }
 
@@ -92,7 +92,7 @@ void CoordinatorProcess::start(std::uint32_t incarnation) {
     alerts.resize(saved_alerts_);
   }
   const auto send = [this](const std::string& site, ByteSpan bytes) {
-    world_.network.send({false, site, options.monitor.shard.index, {bytes.begin(), bytes.end()}}, world_.now);
+    world_.network.send({false, site, options.engine.shard.index, {bytes.begin(), bytes.end()}}, world_.now);
   };
   CoordinatorPeer::Outputs outputs{
       send, [this](const Alert& alert) { alerts.push_back(line_of(alert)); },
@@ -102,7 +102,7 @@ void CoordinatorProcess::start(std::uint32_t incarnation) {
 }
 
 bool CoordinatorProcess::receive(const Packet& packet) {
-  if (!packet.upward || packet.shard != options.monitor.shard.index) return false;
+  if (!packet.upward || packet.shard != options.engine.shard.index) return false;
   peer->receive(packet.site, packet.bytes, world_.now);
   return true;
 }
@@ -126,7 +126,7 @@ SiteProcess& Simulation::add_site(const std::string& name, Records records, cons
 CoordinatorProcess& Simulation::add_coordinator(std::vector<std::string> expected, Protocol protocol) {
   CoordinatorProcess& coordinator = coordinators.emplace_back(world, rules_);
   coordinator.options.sites = std::move(expected);
-  coordinator.options.monitor = {Backend::cpu, protocol};
+  coordinator.options.engine = {Backend::cpu, protocol};
   coordinator.wake();
   processes.push_back(&coordinator);
   return coordinator;

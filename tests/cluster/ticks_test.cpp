@@ -45,7 +45,7 @@ TEST(ClusterTicks, TheCountersAreWhatTheBrokerSees) {
   EXPECT_EQ(counters.received.payload_bytes, payload);
   EXPECT_EQ(counters.sent.repeats.messages + counters.received.repeats.messages, 0U);
 
-  const MonitorStats stats = three.coordinator.peer->stats();
+  const EngineStats stats = three.coordinator.peer->stats();
   EXPECT_EQ(stats.bytes, payload + 16 * counters.received.protocol.messages);
   EXPECT_EQ(stats.forward_bytes, stats.bytes);
   EXPECT_EQ(stats.records, given.records.size());
@@ -64,7 +64,7 @@ TEST(ClusterTicks, SitesThatStartLateEndEarlyOrHaveNothingCostNothingMeanwhile) 
   const CoordinatorProcess& coordinator = simulation.add_coordinator(simulation.add_sites(records, 3));
   ASSERT_TRUE(simulation.run_to_end());
 
-  const Outcome joined = run_monitor(given.rules, records, {});
+  const Outcome joined = run_engine(given.rules, records, {});
   EXPECT_EQ(coordinator.alerts, joined.alerts);
   EXPECT_EQ(coordinator.peer->stats().ticks, joined.stats.ticks);
   EXPECT_LT(simulation.world.network.sent.messages, 2 * 250U);
@@ -119,7 +119,7 @@ TEST(ClusterTicks, ASiteHoldsAboutAWindowOfALongFile) {
   }));
   EXPECT_THAT(victims, IsEmpty());
   EXPECT_LT(most_held, 40'000U);
-  EXPECT_EQ(coordinator.alerts, run_monitor(given.rules, given.records, {}).alerts);
+  EXPECT_EQ(coordinator.alerts, run_engine(given.rules, given.records, {}).alerts);
 }
 
 TEST(ClusterTicks, ASiteForgetsTheWordsThatAreGone) {
@@ -144,7 +144,7 @@ TEST(ClusterTicks, ASiteForgetsTheWordsThatAreGone) {
   EXPECT_LT(site.peer->history().names.words.size(), 100'000U);
   given.rules.rules[0].subject = all_pairs_rule(2, {}, 0, {}).subject;
   given.rules.schema.every_word = false;
-  EXPECT_EQ(coordinator.alerts, run_monitor(given.rules, given.records, {}).alerts);
+  EXPECT_EQ(coordinator.alerts, run_engine(given.rules, given.records, {}).alerts);
 }
 
 TEST(ClusterEnd, ComesForAllAlthoughTheLastMessagesAreLost) {
@@ -204,7 +204,7 @@ TEST(ClusterShards, ASiteMayServeOneAndTheyMayRunOneAfterTheOther) {
   simulation.sites[1].options.shard = {0, 2};
   simulation.add_site(names[1], simulation.sites[1].input).options.shard = {1, 2};
   for (const std::uint32_t shard : {0, 1})
-    simulation.add_coordinator(names).options.monitor.shard = {shard, 2};
+    simulation.add_coordinator(names).options.engine.shard = {shard, 2};
   simulation.coordinators[1].start_at(600 * second);
   simulation.run_for(590 * second);
   EXPECT_TRUE(simulation.coordinators[0].exited() && simulation.sites[1].exited());

@@ -54,14 +54,14 @@ TEST(Apart, TheStatsHoldTheRealBytesAndWhatOnlySitesKnow) {
     const std::uint32_t sites = 1 + seed % 5;
     std::vector<std::size_t> sizes;
     const auto measure = [&](const Payload& message) { sizes.push_back(message.size()); };
-    const MonitorStats apart =
+    const EngineStats apart =
         run_apart(rules, records, {Backend::cpu, Protocol::forward}, {sites, 0, measure}).stats;
     sizes.resize(sizes.size() - sites);  // the summaries
     EXPECT_EQ(apart.messages, sizes.size());
     EXPECT_EQ(apart.bytes, std::accumulate(sizes.begin(), sizes.end(), 16 * sizes.size()));
     EXPECT_EQ(apart.forward_bytes, apart.bytes);
 
-    const MonitorStats joined = run_monitor(rules, records, {Backend::cpu, Protocol::forward}).stats;
+    const EngineStats joined = run_engine(rules, records, {Backend::cpu, Protocol::forward}).stats;
     EXPECT_EQ(apart.records, joined.records);
     EXPECT_EQ(apart.ticks, joined.ticks);
     EXPECT_EQ(apart.work.updates, joined.work.updates);

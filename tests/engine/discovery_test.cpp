@@ -43,7 +43,7 @@ void expect_brute_force_alerts(Widen widen) {
     widen(rules);
     ASSERT_TRUE(is_discovery(rules.rules.front()));
     for (const Backend backend : available_backends()) {
-      const Outcome outcome = run_monitor(rules, records, {backend, Protocol::automatic});
+      const Outcome outcome = run_engine(rules, records, {backend, Protocol::automatic});
       ASSERT_EQ(outcome.alerts, expected) << "seed " << seed << " on " << name_of(backend);
       ASSERT_EQ(outcome.stats.backend, backend);
     }
@@ -85,11 +85,11 @@ TEST(Discovery, SitesSpellWordsOutAndAlertsOutliveTheCoordinatorsIds) {
                record % 501 == 0 ? std::vector{topic, topic + 1} : std::vector{record});
   }
   std::map<std::uint32_t, std::string> words;
-  MonitorOptions options;
+  EngineOptions options;
   options.spelling = [&](std::uint32_t word) -> std::string_view {
     return words[word] = fmt::format("w{}", word);
   };
-  const std::vector<std::string> expected = run_monitor(rules, records, options).alerts;
+  const std::vector<std::string> expected = run_engine(rules, records, options).alerts;
   ASSERT_GT(expected.size(), 50U);
   EXPECT_EQ(run_apart(rules, records, options, {2}).alerts, expected);
   EXPECT_EQ(run_apart(rules, records, options, {2, 7}).alerts, expected);
@@ -104,15 +104,15 @@ TEST(Discovery, AnotherRulesPhraseIsNoWord) {
   Records records;
   add_record(records, 0, 0, {0, 1, 2, 3});
   add_record(records, 0, 0, {});
-  EXPECT_THAT(run_monitor(rules, records, {}).alerts, ::testing::ElementsAre(HasSubstr("new,york fires")));
+  EXPECT_THAT(run_engine(rules, records, {}).alerts, ::testing::ElementsAre(HasSubstr("new,york fires")));
 }
 
 TEST(Discovery, RefusesWhatCannotBeSparseBeyondTheLimit) {
   RuleSet rules = rule_set(20'000, one_second);
   rules.rules.push_back(all_pairs_rule(20'000, Comparison::greater, 50, one_second));
-  EXPECT_EQ(run_monitor(rules, {}, {}).stats.conditions, 199'990'000U);
+  EXPECT_EQ(run_engine(rules, {}, {}).stats.conditions, 199'990'000U);
   const auto run_under = [&](Protocol protocol) {
-    return [&, protocol] { run_monitor(rules, {}, {Backend::cpu, protocol}); };
+    return [&, protocol] { run_engine(rules, {}, {Backend::cpu, protocol}); };
   };
   EXPECT_THAT(run_under(Protocol::cb), ThrowsMessage<UsageError>(HasSubstr("use --protocol auto")));
   rules.rules[0].threshold = hundredths(-10);

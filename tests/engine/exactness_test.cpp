@@ -11,7 +11,7 @@
 namespace cbmon::testing {
 namespace {
 
-auto counts_of(const MonitorStats& stats) {
+auto counts_of(const EngineStats& stats) {
   return std::tuple(stats.messages, stats.bytes, stats.forward_bytes, stats.ticks, stats.work.updates,
                     stats.work.checks, stats.work.violations, stats.work.syncs, stats.work.false_alarms);
 }
@@ -23,15 +23,15 @@ TEST(Exactness, EveryProtocolAndBackEndGivesTheAlertsOfBruteForce) {
     const std::vector<std::string> expected = reference_alerts(rules, records);
     alerts += expected.size();
     const std::uint64_t forward_bytes =
-        run_monitor(rules, records, {Backend::cpu, Protocol::forward}).stats.bytes;
+        run_engine(rules, records, {Backend::cpu, Protocol::forward}).stats.bytes;
     for (const Protocol protocol : exact_protocols) {
       SCOPED_TRACE(::testing::Message() << "seed " << seed << ", " << name_of(protocol));
-      const Outcome on_cpu = run_monitor(rules, records, {Backend::cpu, protocol});
+      const Outcome on_cpu = run_engine(rules, records, {Backend::cpu, protocol});
       ASSERT_EQ(on_cpu.alerts, expected);
       ASSERT_EQ(on_cpu.stats.forward_bytes, forward_bytes);
       for (const Backend backend : available_backends()) {
         if (backend == Backend::cpu || seed % 3 != 0) continue;
-        const Outcome on_device = run_monitor(rules, records, {backend, protocol});
+        const Outcome on_device = run_engine(rules, records, {backend, protocol});
         ASSERT_EQ(on_device.alerts, expected) << name_of(backend);
         ASSERT_EQ(counts_of(on_device.stats), counts_of(on_cpu.stats)) << name_of(backend);
       }
@@ -74,7 +74,7 @@ TEST(Exactness, ZonesKeepNodesSilentAndMissNoCrossing) {
     ASSERT_GT(expected.size(), 10U);
     for (const Protocol protocol : exact_protocols) {
       SCOPED_TRACE(::testing::Message() << "seed " << seed << ", " << name_of(protocol));
-      const Outcome outcome = run_monitor(rules, records, {Backend::cpu, protocol});
+      const Outcome outcome = run_engine(rules, records, {Backend::cpu, protocol});
       EXPECT_EQ(outcome.alerts, expected);
       EXPECT_LT(outcome.stats.work.syncs, outcome.stats.ticks * outcome.stats.conditions / 5);
     }
@@ -84,7 +84,7 @@ TEST(Exactness, ZonesKeepNodesSilentAndMissNoCrossing) {
 TEST(Exactness, ThePublishedZonesAreSoundToo) {
   for (std::uint32_t seed = 0; seed < seeds(60); ++seed) {
     const auto [rules, records] = seed < 4 ? slow_wave(seed, 4, 3) : random_scenario(seed);
-    EXPECT_EQ(run_monitor(rules, records, {Backend::cpu, Protocol::cb_paper}).alerts,
+    EXPECT_EQ(run_engine(rules, records, {Backend::cpu, Protocol::cb_paper}).alerts,
               reference_alerts(rules, records))
         << "seed " << seed;
   }
@@ -93,20 +93,20 @@ TEST(Exactness, ThePublishedZonesAreSoundToo) {
 TEST(Exactness, SpheresAndBoundsSyncMoreOftenThanATestOfTheFunctionItself) {
   const auto [rules, records] = slow_wave(2, 6, 8);
   const auto syncs = [&, &rules = rules, &records = records](Protocol protocol) {
-    return run_monitor(rules, records, {Backend::cpu, protocol}).stats.work.syncs;
+    return run_engine(rules, records, {Backend::cpu, protocol}).stats.work.syncs;
   };
   EXPECT_GT(syncs(Protocol::gm), syncs(Protocol::rlv));
   EXPECT_GT(syncs(Protocol::cb_paper), syncs(Protocol::rlv));
-  EXPECT_EQ(run_monitor(rules, records, {Backend::cpu, Protocol::gm}).alerts,
+  EXPECT_EQ(run_engine(rules, records, {Backend::cpu, Protocol::gm}).alerts,
             reference_alerts(rules, records));
 }
 
 TEST(Exactness, ThreadsVectorUnitsAndDevicesChangeNothing) {
   const auto [rules, records] = slow_wave(1, 9, 140);
   for (const Protocol protocol : {Protocol::cb, Protocol::cb_lazy}) {
-    const Outcome expected = run_monitor(rules, records, {Backend::cpu, protocol});
+    const Outcome expected = run_engine(rules, records, {Backend::cpu, protocol});
     const auto expect_same = [&, &rules = rules, &records = records](Backend backend) {
-      const Outcome outcome = run_monitor(rules, records, {backend, protocol});
+      const Outcome outcome = run_engine(rules, records, {backend, protocol});
       EXPECT_EQ(outcome.alerts, expected.alerts);
       EXPECT_EQ(counts_of(outcome.stats), counts_of(expected.stats));
     };

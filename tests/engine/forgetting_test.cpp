@@ -38,15 +38,15 @@ Records with_passing_words(const Records& records, std::uint32_t stay, bool alia
 Outcome run_all_words(const RuleSet& rules, const Records& records, std::optional<std::size_t> spare_words) {
   const auto spelled = std::make_shared<std::vector<std::string>>();
   for (std::uint32_t id = 0; id < distinct_words; ++id) spelled->push_back(fmt::format("w{}", id));
-  MonitorOptions options;
+  EngineOptions options;
   options.spare_words = spare_words;
   options.spelling = [spelled](std::uint32_t id) -> std::string_view { return spelled->at(id); };
   if (spare_words) options.spelling = numbered_words(distinct_words);
   Outcome outcome;
-  Monitor monitor(rules, options, [&](const Alert& alert) { outcome.alerts.push_back(line_of(alert)); });
-  monitor.push(records);
-  monitor.finish();
-  outcome.stats = monitor.stats();
+  Engine engine(rules, options, [&](const Alert& alert) { outcome.alerts.push_back(line_of(alert)); });
+  engine.push(records);
+  engine.finish();
+  outcome.stats = engine.stats();
   return outcome;
 }
 

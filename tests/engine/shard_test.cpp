@@ -24,11 +24,11 @@ void expect_whole(const RuleSet& rules, const Records& records, std::uint32_t co
   std::vector<std::string> alerts;
   std::uint64_t conditions = 0;
   for (std::uint32_t index = 0; index < count; ++index) {
-    MonitorOptions options{Backend::cpu, protocols[index % protocols.size()]};
+    EngineOptions options{Backend::cpu, protocols[index % protocols.size()]};
     options.shard = {index, count};
     const bool apart = index % 2 == 1 && !rules.every.in_records() && !tests_every_cell(options.protocol);
     const Outcome outcome =
-        apart ? run_apart(rules, records, options, {2, 25}) : run_monitor(rules, records, options);
+        apart ? run_apart(rules, records, options, {2, 25}) : run_engine(rules, records, options);
     alerts.insert(alerts.end(), outcome.alerts.begin(), outcome.alerts.end());
     conditions += outcome.stats.conditions;
   }
@@ -61,7 +61,7 @@ TEST(Shards, SplitThePairsThatAreSearchedFor) {
                          ? PairSet{PairSet::Kind::all_words, {}, {}}
                          : all_pairs_rule(800, Comparison::greater, 0, one_second).subject;
     }
-    const std::vector<std::string> whole = run_monitor(rules, records, {}).alerts;
+    const std::vector<std::string> whole = run_engine(rules, records, {}).alerts;
     alerts += whole.size();
     expect_whole(rules, records, 2 + seed % 3, {Protocol::automatic}, whole);
   }
@@ -76,11 +76,11 @@ TEST(Shards, EachDoesAboutItsPartOfTheWork) {
   for (const std::uint32_t keywords : {400, 800}) {  // listed, and searched for
     RuleSet rules = rule_set(keywords, one_second);
     rules.rules.push_back(all_pairs_rule(keywords, Comparison::greater, 50, one_second));
-    MonitorOptions options;
-    const std::uint64_t whole = run_monitor(rules, records, options).stats.work.updates;
+    EngineOptions options;
+    const std::uint64_t whole = run_engine(rules, records, options).stats.work.updates;
     for (std::uint32_t index = 0; index < 4; ++index) {
       options.shard = {index, 4};
-      EXPECT_NEAR(static_cast<double>(run_monitor(rules, records, options).stats.work.updates) /
+      EXPECT_NEAR(static_cast<double>(run_engine(rules, records, options).stats.work.updates) /
                       static_cast<double>(whole),
                   0.25, 0.02);
     }
@@ -93,10 +93,10 @@ TEST(Shards, RefuseTheSavedAlertOfAnother) {
   const ConditionStates saved{{ConditionKey(0, 0, 1), AlertState(true, true, 0, never)}};
   int refusals = 0;
   for (std::uint32_t index = 0; index < 3; ++index) {
-    MonitorOptions options;
+    EngineOptions options;
     options.shard = {index, 3};
     try {
-      const Monitor monitor(rules, options, nullptr, saved);
+      const Engine engine(rules, options, nullptr, saved);
     } catch (const UsageError& error) {
       EXPECT_THAT(error.what(), HasSubstr("keep --shard as it was"));
       ++refusals;

@@ -34,7 +34,7 @@ std::vector<std::string> run_in_relays(const Scenario& scenario, std::uint32_t s
       {[&](std::uint32_t node) -> std::string_view { return node_name = std::to_string(node); }}, {}};
   Snapshot saved;
   for (std::size_t first = 0, last = 0; first < scenario.records.size(); first = last) {
-    MonitorOptions options;
+    EngineOptions options;
     options.protocol = exact_protocols[random() % exact_protocols.size()];
     options.backend = backends[random() % backends.size()];
     LiveMonitor monitor(rules, options, saved.checkpoint.progress, saved.history,
@@ -63,7 +63,7 @@ TEST(Takeover, GivesTheAlertsOfAnUnbrokenRun) {
     Scenario scenario = random_scenario(seed);
     for (std::size_t rule = 0; rule < scenario.rules.rules.size(); ++rule)
       scenario.rules.rules[rule].name = fmt::format("Rule{}", rule);
-    const std::vector<std::string> expected = run_monitor(scenario.rules, scenario.records, {}).alerts;
+    const std::vector<std::string> expected = run_engine(scenario.rules, scenario.records, {}).alerts;
     ASSERT_EQ(run_in_relays(scenario, seed), expected) << "seed " << seed;
     alerts += expected.size();
   }

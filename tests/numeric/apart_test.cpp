@@ -49,8 +49,8 @@ TEST_P(NumericRulesApart, AgreeWithBruteForceOnEveryBackEndAndAcrossRestarts) {
 TEST_P(NumericRulesApart, GiveTheSameAlertsInShards) {
   for_timed_rules(
       30, [](std::uint32_t seed, const RuleSet& rules, const Samples& /*samples*/, const Records& records) {
-        const MonitorOptions options{Backend::cpu, GetParam()};
-        std::vector<std::string> whole = run_monitor(rules, records, options).alerts;
+        const EngineOptions options{Backend::cpu, GetParam()};
+        std::vector<std::string> whole = run_engine(rules, records, options).alerts;
         std::ranges::sort(whole);
         EXPECT_EQ(alerts_of_shards(rules, records, options, 2 + seed % 2, {1 + seed % 4, 60}), whole);
       });
@@ -105,7 +105,7 @@ TEST(NumericAutoApart, CatchesUpAfterLongSpellsWithSumsAndAgeing) {
       SCOPED_TRACE(fmt::format("seed {}, {}", seed, window));
       const Records records = records_of(rules.schema, calm_samples(seed));
       const Outcome apart = run_apart(rules, records, {Backend::cpu, Protocol::automatic}, {1 + seed % 4});
-      EXPECT_EQ(apart.alerts, run_monitor(rules, records, {Backend::cpu, Protocol::forward}).alerts);
+      EXPECT_EQ(apart.alerts, run_engine(rules, records, {Backend::cpu, Protocol::forward}).alerts);
       EXPECT_FALSE(apart.alerts.empty());
       EXPECT_LT(apart.stats.bytes, apart.stats.forward_bytes * 9 / 10);
       const auto [counted, real] = bytes_both_ways(rules, records, Protocol::automatic);
@@ -118,7 +118,7 @@ TEST(NumericAutoApart, KeepsToItsBudgetAndOftenSavesMuch) {
   int quiet_runs = 0;
   for_timed_rules(
       150, [&](std::uint32_t seed, const RuleSet& rules, const Samples& /*samples*/, const Records& records) {
-        const MonitorStats stats =
+        const EngineStats stats =
             run_apart(rules, records, {Backend::cpu, Protocol::automatic}, {1 + seed % 4}).stats;
         EXPECT_LE(stats.bytes, stats.forward_bytes + stats.forward_bytes / 20 + 64 * stats.nodes);
         quiet_runs += 3 * stats.bytes < 2 * stats.forward_bytes ? 1 : 0;

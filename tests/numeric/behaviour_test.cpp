@@ -85,7 +85,7 @@ rules:
 - {alert: B, expr: 'correlation("k0", "k1") > 0.5', min_nodes: 1})");
   Samples samples = readings(1, 3000, [](std::uint32_t i) { return i + 1 < 3000 ? 5 : 1e6; });
   for (auto& sample : samples) sample.second *= 5000;
-  const MonitorStats stats = monitor(rules, samples, Protocol::automatic).stats;
+  const EngineStats stats = monitor(rules, samples, Protocol::automatic).stats;
   EXPECT_LE(stats.bytes, stats.forward_bytes * 105 / 100 + 64);
 }
 
@@ -148,7 +148,7 @@ TEST(NumericAuto, IsNearlySilentFarFromTheLevel) {
   for (const std::string window : {"200s", "200 records"}) {
     const RuleSet rules =
         rules_from("window: " + window + "\nevery: 1s\nrules:\n- alert: A\n  expr: variance(x) > 30");
-    const MonitorStats stats = monitor(rules, samples, Protocol::automatic).stats;
+    const EngineStats stats = monitor(rules, samples, Protocol::automatic).stats;
     EXPECT_LT(50 * stats.bytes, stats.forward_bytes) << window;
   }
 }
@@ -180,7 +180,7 @@ TEST(NumericAuto, CostsLittleMoreThanForwardOnHostileStreams) {
       for (const std::string& more : {std::string(), second_feed}) {
         const std::string yaml =
             ("window: " + window + "\nevery: 1s\nrules:\n- alert: A\n  expr: mean(x) > 5").append(more);
-        const MonitorStats stats = monitor(rules_from(yaml), streams[i], Protocol::automatic).stats;
+        const EngineStats stats = monitor(rules_from(yaml), streams[i], Protocol::automatic).stats;
         EXPECT_LE(stats.bytes, stats.forward_bytes * 21 / 20 + 64 * stats.nodes) << "stream " << i << '\n'
                                                                                  << yaml;
       }
@@ -203,7 +203,7 @@ TEST(NumericForward, GoesBackToRecordsAfterASum) {
   for (const std::string window : {"1 record", "3 records", "50 records"}) {
     const RuleSet rules =
         rules_from("window: " + window + "\nevery: 1s\nrules:\n- alert: A\n  expr: mean(x) > 3");
-    const MonitorStats stats = monitor(rules, samples, Protocol::forward).stats;
+    const EngineStats stats = monitor(rules, samples, Protocol::forward).stats;
     EXPECT_LT(stats.bytes, 18 * stats.messages + 200) << window;  // the header, the tag and one byte
   }
 }
@@ -211,7 +211,7 @@ TEST(NumericForward, GoesBackToRecordsAfterASum) {
 TEST(NumericForward, SendsASumWhereThatIsShorter) {
   const Samples samples = readings(4, 4000, [](std::uint32_t i) { return noisy(20, i); });
   const RuleSet rules = rules_from("window: 1000s\nevery: 500s\nrules:\n- alert: A\n  expr: variance(x) > 3");
-  const MonitorStats stats = monitor(rules, samples, Protocol::forward).stats;
+  const EngineStats stats = monitor(rules, samples, Protocol::forward).stats;
   EXPECT_EQ(stats.messages, 8U);
   EXPECT_LT(stats.bytes, 8 * 32U);
 }

@@ -38,10 +38,10 @@ RuleSet rules_from(const std::string& yaml) {
 
 Result monitor(const RuleSet& rules, const Samples& samples, Protocol protocol, Backend backend) {
   Result result;
-  MonitorOptions options;
+  EngineOptions options;
   options.protocol = protocol;
   options.backend = backend;
-  Monitor monitor(rules, options, [&](const Alert& alert) { result.alerts.push_back(alert); });
+  Engine monitor(rules, options, [&](const Alert& alert) { result.alerts.push_back(alert); });
   monitor.push(records_of(rules.schema, samples));
   monitor.finish();
   result.stats = monitor.stats();

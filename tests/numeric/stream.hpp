@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 
 namespace cbmon::testing {
 
@@ -27,7 +27,7 @@ Records records_of(const Schema& schema, const Samples& samples);
 
 struct Result {
   std::vector<Alert> alerts;
-  MonitorStats stats;
+  EngineStats stats;
 };
 
 Result monitor(const RuleSet& rules, const Samples& samples, Protocol protocol,

@@ -99,10 +99,10 @@ TEST(Summary, NamesWhatDeservesALook) {
   RunResult result;
   EXPECT_THAT(summarize_run(rules, result), Not(HasSubstr("note:")));
 
-  result.monitor.unseen_keywords = {1};
-  result.monitor.undefined_rules = {0};
-  result.monitor.bytes = 500;
-  result.monitor.forward_bytes = 2000;
+  result.engine.unseen_keywords = {1};
+  result.engine.undefined_rules = {0};
+  result.engine.bytes = 500;
+  result.engine.forward_bytes = 2000;
   result.input.skipped = 3;
   result.input.first_rejects = {{"in.jsonl", 7, "no time"}};
   const std::string summary = summarize_run(rules, result);

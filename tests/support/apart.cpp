@@ -14,7 +14,7 @@ namespace {
 /// A site that puts off all that it may.
 class LazySite {
  public:
-  LazySite(const RuleSet& rules, const MonitorOptions& options, Time origin, const Deployment& deployment)
+  LazySite(const RuleSet& rules, const EngineOptions& options, Time origin, const Deployment& deployment)
       : deployment_(deployment),
         half_(rules, options, origin,
               [this](std::uint32_t node) -> std::string_view { return names_.at(node); }) {}
@@ -82,8 +82,8 @@ Time tick_of(Time time, Time every) { return time - (time % every + every) % eve
 /// One set of halves, which start at the record `first`.
 class Halves {
  public:
-  Halves(const RuleSet& rules, const Records& records, std::size_t first, const MonitorOptions& options,
-         const Deployment& deployment, Monitor::AlertSink sink, const std::optional<SavedAlerts>& saved)
+  Halves(const RuleSet& rules, const Records& records, std::size_t first, const EngineOptions& options,
+         const Deployment& deployment, Engine::AlertSink sink, const std::optional<SavedAlerts>& saved)
       : records_(records),
         every_(rules.every.length),
         next_(first),
@@ -123,7 +123,7 @@ class Halves {
 
   [[nodiscard]] SavedAlerts states() const { return coordinator_.states(); }
 
-  MonitorStats stats() {
+  EngineStats stats() {
     for (std::uint32_t site = 0; site < sites_.size(); ++site)
       coordinator_.take_summary(site, sites_[site].summary());
     return coordinator_.stats();
@@ -158,7 +158,7 @@ std::size_t first_needed(const RuleSet& rules, const Records& records, Time at) 
 
 }  // namespace
 
-Outcome run_apart(const RuleSet& rules, const Records& records, MonitorOptions options,
+Outcome run_apart(const RuleSet& rules, const Records& records, EngineOptions options,
                   const Deployment& deployment) {
   Outcome outcome;
   if (!options.spelling)

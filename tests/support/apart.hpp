@@ -15,9 +15,9 @@ struct Deployment {
   std::function<void(Payload&)> intercept = nullptr;
 };
 
-/// What `run_monitor` does, by a SiteHalf for each site and a CoordinatorHalf, which share only bytes.
+/// What `run_engine` does, by a SiteHalf for each site and a CoordinatorHalf, which share only bytes.
 /// Each half is called as rarely and as late as its contract allows. Ticks must be in time.
-Outcome run_apart(const RuleSet& rules, const Records& records, MonitorOptions options,
+Outcome run_apart(const RuleSet& rules, const Records& records, EngineOptions options,
                   const Deployment& deployment);
 
 }  // namespace cbmon::testing

@@ -13,7 +13,7 @@ BytesBothWays bytes_both_ways(const RuleSet& rules, const Records& records, Prot
     stream.time.back() -= rules.every.length;
   }
   const auto measure = [&] {
-    return BytesBothWays{run_monitor(rules, stream, {Backend::cpu, protocol}).stats.bytes,
+    return BytesBothWays{run_engine(rules, stream, {Backend::cpu, protocol}).stats.bytes,
                          run_apart(rules, stream, {Backend::cpu, protocol}, {nodes}).stats.bytes};
   };
   const BytesBothWays first_tick = measure();
@@ -22,9 +22,8 @@ BytesBothWays bytes_both_ways(const RuleSet& rules, const Records& records, Prot
   return {all.counted - first_tick.counted, all.real - first_tick.real};
 }
 
-std::vector<std::string> alerts_of_shards(const RuleSet& rules, const Records& records,
-                                          MonitorOptions options, std::uint32_t count,
-                                          const Deployment& deployment) {
+std::vector<std::string> alerts_of_shards(const RuleSet& rules, const Records& records, EngineOptions options,
+                                          std::uint32_t count, const Deployment& deployment) {
   std::vector<std::string> alerts;
   for (options.shard = {0, count}; options.shard.index < count; ++options.shard.index) {
     const std::vector<std::string> own = run_apart(rules, records, options, deployment).alerts;

@@ -15,8 +15,7 @@ struct BytesBothWays {
 BytesBothWays bytes_both_ways(const RuleSet& rules, const Records& records, Protocol protocol);
 
 /// The alerts of all of `count` shards, each run apart, as sorted lines.
-std::vector<std::string> alerts_of_shards(const RuleSet& rules, const Records& records,
-                                          MonitorOptions options, std::uint32_t count,
-                                          const Deployment& deployment);
+std::vector<std::string> alerts_of_shards(const RuleSet& rules, const Records& records, EngineOptions options,
+                                          std::uint32_t count, const Deployment& deployment);
 
 }  // namespace cbmon::testing

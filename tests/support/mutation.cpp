@@ -37,7 +37,7 @@ void damage(Payload& message, std::mt19937& random) {
 
 }  // namespace
 
-std::uint32_t count_refusals(const RuleSet& rules, const Records& records, const MonitorOptions& options,
+std::uint32_t count_refusals(const RuleSet& rules, const Records& records, const EngineOptions& options,
                              std::uint32_t sites, std::uint32_t seed, std::uint32_t trials) {
   std::size_t messages = 0;
   run_apart(rules, records, options, {sites, 0, [&](Payload& /*message*/) { ++messages; }});

@@ -19,19 +19,19 @@ std::string line_of(const Alert& alert) {
                      alert.records, counts.a, counts.b, counts.both);
 }
 
-Outcome run_monitor(const RuleSet& rules, const Records& records, MonitorOptions options) {
+Outcome run_engine(const RuleSet& rules, const Records& records, EngineOptions options) {
   Outcome outcome;
   if (!options.spelling)
     options.spelling = [&](std::uint32_t word) -> std::string_view { return rules.schema.keywords.at(word); };
-  Monitor monitor(rules, options, [&](const Alert& alert) { outcome.alerts.push_back(line_of(alert)); });
+  Engine engine(rules, options, [&](const Alert& alert) { outcome.alerts.push_back(line_of(alert)); });
   Records piece;
   for (std::size_t first = 0; first < records.size(); first += piece.size()) {
     piece.clear();
     piece.append(records, first, std::min(records.size(), first + 1 + first * 7 % 300));
-    monitor.push(piece);
+    engine.push(piece);
   }
-  monitor.finish();
-  outcome.stats = monitor.stats();
+  engine.finish();
+  outcome.stats = engine.stats();
   return outcome;
 }
 

@@ -4,20 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 
 namespace cbmon::testing {
 
 /// What a monitor said. An alert is one line, which holds all that must be exact.
 struct Outcome {
   std::vector<std::string> alerts;
-  MonitorStats stats;
+  EngineStats stats;
 };
 
 std::string line_of(const Alert& alert);
 
 /// Pushes the records in uneven pieces.
-Outcome run_monitor(const RuleSet& rules, const Records& records, MonitorOptions options);
+Outcome run_engine(const RuleSet& rules, const Records& records, EngineOptions options);
 
 /// The CPU, the emulated device if it was built, and the GPU if there is one. Where the environment
 /// sets CBMON_REQUIRE_GPU, the GPU is always listed, so that tests fail without it.

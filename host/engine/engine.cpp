@@ -1,4 +1,4 @@
-#include "host/engine/monitor.hpp"
+#include "host/engine/engine.hpp"
 
 #include "host/discovery/window_words.hpp"
 #include "host/engine/core.hpp"
@@ -9,10 +9,10 @@
 
 namespace cbmon {
 
-class Monitor::Engine final : public Ticker::Listener {
+class Engine::Parts final : public Ticker::Listener {
  public:
-  Engine(const RuleSet& rules, const MonitorOptions& options, AlertSink sink,
-         std::optional<ConditionStates> saved)
+  Parts(const RuleSet& rules, const EngineOptions& options, AlertSink sink,
+        std::optional<ConditionStates> saved)
       : core_(rules, options, Role::joined),
         run_(core_.run()),
         sink_(std::move(sink)),
@@ -57,8 +57,8 @@ class Monitor::Engine final : public Ticker::Listener {
 
   [[nodiscard]] Time next_event() const override { return core_.next_event(); }
 
-  [[nodiscard]] MonitorStats stats() const {
-    MonitorStats stats;
+  [[nodiscard]] EngineStats stats() const {
+    EngineStats stats;
     core_.add_stats(stats);
     stats.records = ticker_.records();
     stats.nodes = ticker_.nodes();
@@ -95,24 +95,24 @@ class Monitor::Engine final : public Ticker::Listener {
   std::uint64_t speakers_ = 0;  ///< messages in first rounds, which also say that the tick is done
 };
 
-Monitor::Monitor(const RuleSet& rules, const MonitorOptions& options, AlertSink sink,
-                 std::optional<ConditionStates> saved)
-    : engine_(std::make_unique<Engine>(rules, options, std::move(sink), std::move(saved))) {}
+Engine::Engine(const RuleSet& rules, const EngineOptions& options, AlertSink sink,
+               std::optional<ConditionStates> saved)
+    : parts_(std::make_unique<Parts>(rules, options, std::move(sink), std::move(saved))) {}
 
-Monitor::~Monitor() = default;
+Engine::~Engine() = default;
 
-void Monitor::push(const Records& records) { engine_->push(records); }
+void Engine::push(const Records& records) { parts_->push(records); }
 
-void Monitor::finish() { engine_->finish(); }
+void Engine::finish() { parts_->finish(); }
 
-void Monitor::begin(Time origin, Time first) { engine_->begin(origin, first); }
+void Engine::begin(Time origin, Time first) { parts_->begin(origin, first); }
 
-void Monitor::run_until(Time last) { engine_->run_until(last); }
+void Engine::run_until(Time last) { parts_->run_until(last); }
 
-void Monitor::resume(Time last) { engine_->resume(last); }
+void Engine::resume(Time last) { parts_->resume(last); }
 
-ConditionStates Monitor::states() const { return engine_->states(); }
+ConditionStates Engine::states() const { return parts_->states(); }
 
-MonitorStats Monitor::stats() const { return engine_->stats(); }
+EngineStats Engine::stats() const { return parts_->stats(); }
 
 }  // namespace cbmon

@@ -15,18 +15,18 @@ namespace cbmon {
 
 /// Virtual nodes and their coordinator in one process. Not thread-safe; it runs its own parallel work
 /// on the caller's oneTBB arena.
-class Monitor {
+class Engine {
  public:
   /// Receives the changes in output order. An alert's strings are valid during the call.
   using AlertSink = std::function<void(const Alert&)>;
 
   /// `rules` must outlive the monitor. Throws std::runtime_error if the back end cannot be used.
   /// Given the `saved` states of another monitor, it only replays, with no alerts, until `resume`.
-  Monitor(const RuleSet& rules, const MonitorOptions& options, AlertSink sink,
-          std::optional<ConditionStates> saved = std::nullopt);
-  ~Monitor();
-  Monitor(const Monitor&) = delete;
-  Monitor& operator=(const Monitor&) = delete;
+  Engine(const RuleSet& rules, const EngineOptions& options, AlertSink sink,
+         std::optional<ConditionStates> saved = std::nullopt);
+  ~Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
 
   /// Takes the next records, in time order, and decides every tick that they complete.
   void push(const Records& records);
@@ -42,11 +42,11 @@ class Monitor {
   void resume(Time last);
   [[nodiscard]] ConditionStates states() const;
 
-  [[nodiscard]] MonitorStats stats() const;
+  [[nodiscard]] EngineStats stats() const;
 
  private:
-  class Engine;
-  std::unique_ptr<Engine> engine_;
+  class Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace cbmon

@@ -23,7 +23,7 @@ void add(Records& records, Time time, std::uint32_t node, const std::vector<std:
   for (int i = 0; i < count; ++i) add_record(records, time, node, words);
 }
 
-TEST(Monitor, SeesACorrelationThatNoNodeHas) {
+TEST(Engine, SeesACorrelationThatNoNodeHas) {
   Records records;
   for (const std::uint32_t node : {0, 1}) {  // the keywords are independent at each node
     add(records, 0, node, {0, 1}, node == 0 ? 81 : 1);
@@ -34,33 +34,33 @@ TEST(Monitor, SeesACorrelationThatNoNodeHas) {
   RuleSet rules = one_pair(64);
   rules.rules.push_back(all_pairs_rule(2, Comparison::greater_equal, 64, one_second));
   for (const Protocol protocol : exact_protocols) {
-    EXPECT_THAT(run_monitor(rules, records, {Backend::cpu, protocol}).alerts,
+    EXPECT_THAT(run_engine(rules, records, {Backend::cpu, protocol}).alerts,
                 ElementsAre(HasSubstr("rule 1 k0,k1 fires since 1000000000 value 0.640000000")));
   }
 }
 
-TEST(Monitor, StepsOverAGapOfBillionsOfTicks) {
+TEST(Engine, StepsOverAGapOfBillionsOfTicks) {
   Records records;
   add(records, 0, 0, {0, 1}, 1);
   add(records, 0, 0, {}, 1);
   add(records, 4'000'000'000 * second, 0, {}, 1);
   for (const Protocol protocol : exact_protocols) {
     const Outcome outcome =
-        run_monitor(one_pair(50, {Extent::Unit::time, 60 * second}), records, {Backend::cpu, protocol});
+        run_engine(one_pair(50, {Extent::Unit::time, 60 * second}), records, {Backend::cpu, protocol});
     EXPECT_THAT(outcome.alerts, ElementsAre(HasSubstr("tick 1000000000 rule 0 k0,k1 fires"),
                                             HasSubstr("tick 61000000000 rule 0 k0,k1 resolves")));
     EXPECT_EQ(outcome.stats.ticks, 4'000'000'001U);
   }
 }
 
-TEST(Monitor, RefusesARecordOfATickThatIsOver) {
+TEST(Engine, RefusesARecordOfATickThatIsOver) {
   Records records;
   add(records, 5 * second, 0, {}, 1);
   add(records, 4 * second, 0, {}, 1);
-  EXPECT_THROW(run_monitor(one_pair(50), records, {}), std::invalid_argument);
+  EXPECT_THROW(run_engine(one_pair(50), records, {}), std::invalid_argument);
 }
 
-TEST(Monitor, NamesUnseenKeywordsAndRulesWithoutAValue) {
+TEST(Engine, NamesUnseenKeywordsAndRulesWithoutAValue) {
   RuleSet rules = rule_set(3, one_second);
   rules.rules.assign(2, all_pairs_rule(3, Comparison::greater, 90, one_second));
   rules.rules[1].min_count = 3;
@@ -68,13 +68,13 @@ TEST(Monitor, NamesUnseenKeywordsAndRulesWithoutAValue) {
   add(records, 0, 0, {0}, 2);
   add(records, 0, 1, {2}, 2);
   for (const Protocol protocol : exact_protocols) {
-    const MonitorStats stats = run_monitor(rules, records, {Backend::cpu, protocol}).stats;
+    const EngineStats stats = run_engine(rules, records, {Backend::cpu, protocol}).stats;
     EXPECT_THAT(stats.unseen_keywords, ElementsAre(1));
     EXPECT_THAT(stats.undefined_rules, ElementsAre(1));
   }
 }
 
-TEST(Monitor, NamesADeadNodeWhileItsRecordsStillCount) {
+TEST(Engine, NamesADeadNodeWhileItsRecordsStillCount) {
   Records records;
   for (int tick = 0; tick < 100; ++tick) {
     add(records, tick * second, 0, {0}, 1);
@@ -82,10 +82,10 @@ TEST(Monitor, NamesADeadNodeWhileItsRecordsStillCount) {
     if (tick % 20 == 0) add(records, tick * second, 2, {1}, 1);  // slow, but not dead
   }
   RuleSet rules = one_pair(50, {Extent::Unit::records, 3});
-  EXPECT_THAT(run_monitor(rules, records, {}).stats.silent_nodes, ElementsAre(1));
+  EXPECT_THAT(run_engine(rules, records, {}).stats.silent_nodes, ElementsAre(1));
   rules.max_age = 30 * second;
-  EXPECT_THAT(run_monitor(rules, records, {}).stats.silent_nodes, ElementsAre());
-  EXPECT_THAT(run_monitor(one_pair(50), records, {}).stats.silent_nodes, ElementsAre());
+  EXPECT_THAT(run_engine(rules, records, {}).stats.silent_nodes, ElementsAre());
+  EXPECT_THAT(run_engine(one_pair(50), records, {}).stats.silent_nodes, ElementsAre());
 }
 
 TEST(Traffic, ForwardSendsTheSmallerFormInOneMessageANode) {
@@ -94,7 +94,7 @@ TEST(Traffic, ForwardSendsTheSmallerFormInOneMessageANode) {
   add(records, 0, 1, {0, 1}, 50);  // as a sum: 4 counters, each a gap and a count
   RuleSet rules = one_pair(50);
   rules.rules.push_back(all_pairs_rule(2, Comparison::less, 10, {Extent::Unit::time, 9 * second}));
-  const MonitorStats stats = run_monitor(rules, records, {Backend::cpu, Protocol::forward}).stats;
+  const EngineStats stats = run_engine(rules, records, {Backend::cpu, Protocol::forward}).stats;
   EXPECT_EQ(stats.messages, 2U);
   EXPECT_EQ(stats.bytes, 2 * (header_bytes + section_tag_bytes) + (2 + 1 + 1) + (1 + 4 * 2));
   EXPECT_EQ(stats.heartbeats, 0U);
@@ -111,7 +111,7 @@ TEST(Traffic, ConvexBoundsSendNothingWhileTheStreamIsSteady) {
         add(records, tick * second, node, {}, 100);
       }
     }
-    return run_monitor(one_pair(50), records, {Backend::cpu, Protocol::cb}).stats;
+    return run_engine(one_pair(50), records, {Backend::cpu, Protocol::cb}).stats;
   };
   // Only the set-up: each node's hello, a poll, its answer, and the reference.
   EXPECT_EQ(steady(1).messages, 4 * 3U);
