@@ -1,7 +1,7 @@
 # Compiler settings shared by every target, and the function that makes a library of a folder.
 
 add_library(cbmon_settings INTERFACE)
-target_include_directories(cbmon_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(cbmon_settings INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 # Without contraction to fused multiply-add, every back end rounds alike. Without errno, sqrt vectorises.
 set(flags -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
           -ffp-contract=off -fno-math-errno -fopenmp-simd)

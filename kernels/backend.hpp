@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
-namespace cbmon {
+#include "cbmon/options.hpp"
 
-/// Where the nodes' statistics live. `emulated` is the CUDA source compiled for the host, for tests.
-enum class Backend : std::uint8_t { automatic, cpu, cuda, emulated };
+namespace cbmon {
 
 constexpr std::string_view name_of(Backend backend) {
   switch (backend) {

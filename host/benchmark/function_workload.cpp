@@ -8,7 +8,7 @@
 #include <numeric>
 #include <random>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/rules/load.hpp"
 
 namespace cbmon {

@@ -3,9 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "cbmon/error.hpp"
 #include "host/benchmark/results.hpp"
 #include "host/cli/options.hpp"
-#include "host/core/error.hpp"
 #include "host/output/result_file.hpp"
 #include "host/output/spool.hpp"
 #include "host/output/summary.hpp"

@@ -3,9 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "cbmon/error.hpp"
 #include "host/cli/live.hpp"
 #include "host/cli/network.hpp"
-#include "host/core/error.hpp"
+#include "host/output/result_file.hpp"
 #include "host/input/lists.hpp"
 #include "host/input/strings.hpp"
 #include "host/output/summary.hpp"

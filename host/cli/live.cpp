@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/live/signals.hpp"
 #include "host/output/result_file.hpp"
 #include "host/output/stats_json.hpp"

@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <vector>
 
+#include "cbmon/error.hpp"
 #include "host/cli/commands.hpp"
-#include "host/core/error.hpp"
 #include "host/nats/address.hpp"
 #include "host/output/spool.hpp"
 #include "host/output/stats_json.hpp"

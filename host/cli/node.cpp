@@ -5,6 +5,7 @@
 
 #include "host/cli/live.hpp"
 #include "host/cli/network.hpp"
+#include "host/output/result_file.hpp"
 #include "host/output/summary.hpp"
 
 namespace cbmon {

@@ -6,16 +6,15 @@
 #include <algorithm>
 #include <array>
 
-#include "host/core/error.hpp"
-#include "host/output/result_file.hpp"
+#include "cbmon/error.hpp"
 #include "host/output/summary.hpp"
 #include "host/output/terminal.hpp"
 #include "host/rules/mistake.hpp"
+#include "kernels/cpu/parallel.hpp"
 
 namespace cbmon {
 namespace {
 
-constexpr int max_threads = 1024;
 constexpr const char* inline_group = "Rules without a file";
 
 /// An option that stands for a key of a rules file.
@@ -164,16 +163,6 @@ CLI::Option* add_shard_option(CLI::App& command, Shard& shard) {
   return command
       .add_option_function<std::string>("--shard", set_shard, "Decide only share I of N of the conditions")
       ->option_text("I/N");
-}
-
-void check_result_files(const std::vector<std::string>& paths, std::vector<std::string> inputs,
-                        const RuleSet& rules) {
-  inputs.insert(inputs.end(), rules.files.begin(), rules.files.end());
-  for (const std::string& path : paths) {
-    if (path.empty()) continue;
-    check_result_file(path, inputs);
-    inputs.push_back(path);
-  }
 }
 
 Backend backend_named(const std::string& name) {

@@ -49,11 +49,6 @@ CLI::Option* add_shard_option(CLI::App& command, Shard& shard);
 /// `--protocol`
 CLI::Option* add_protocol_option(CLI::App& command, Protocol& protocol);
 
-/// Refuses, before the work, result files that cannot be written or would replace an input or each other.
-/// Empty paths are passed over.
-void check_result_files(const std::vector<std::string>& paths, std::vector<std::string> inputs,
-                        const RuleSet& rules);
-
 // These throw UsageError with the names that exist.
 std::size_t index_named(const std::string& name, const std::vector<std::string_view>& names,
                         std::string_view what);

@@ -3,14 +3,13 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "cbmon/files.hpp"
+#include "host/api/kept_files.hpp"
 #include "host/cli/live.hpp"
 #include "host/cli/options.hpp"
 #include "host/output/alert_printer.hpp"
 #include "host/output/progress.hpp"
 #include "host/output/result_file.hpp"
-#include "host/output/stats_json.hpp"
-#include "host/output/summary.hpp"
-#include "host/report/run_report.hpp"
 
 namespace cbmon {
 namespace {
@@ -20,54 +19,51 @@ std::unique_ptr<AlertFormat> format_named(const std::string& name, const RuleSet
   return name == "table" ? table_format(rules, wants_colour(stdout)) : json_format(rules);
 }
 
-RunResult run_with_progress(const RuleSet& rules, RunOptions options, AlertPrinter& printer, KeptInput* input,
-                            std::optional<RunReport>& report) {
-  ProgressBar progress(stderr);
-  options.reader.progress = [&](std::uint64_t done, std::uint64_t total) { progress.update(done, total); };
-  AlertHandlers alerts;
-  alerts.add = [&](const Alert& alert) { printer.add(alert); };
-  alerts.discard = [&] { printer.discard(); };
-  alerts.confirm = [&] {
-    if (printer.holds_any() && is_terminal(stdout)) progress.erase();
-    try {
-      printer.confirm();
-    } catch (const OutputClosed&) {
-      if (!report) throw;
-      printer.discard();  // the report still wants the whole run
-    }
-  };
-  if (report) report->attach(options.engine, alerts);
-  return input != nullptr ? run_files(rules, options, alerts, *input) : run_files(rules, options, alerts);
+Options library_options(const RunOptions& options) {
+  const EngineOptions& engine = options.engine;
+  return {engine.backend,    engine.protocol,        options.threads,
+          engine.deal_nodes, engine.shard.index + 1, engine.shard.count};
 }
 
 ExitStatus run(const RulesOptions& source, const RunArguments& arguments, const LiveOptions& live) {
   RuleSet rules = source.load();
   arguments.check_files(rules);
   if (const auto status = run_if_live(rules, source, arguments, live)) return *status;
-  if (arguments.report_path.empty()) return run_and_print(rules, arguments, nullptr);
-  KeptInput input(rules.schema, arguments.options.inputs, reader_options(arguments.options));
-  return run_and_print(rules, arguments, &input);
+  return run_and_print(Rules(std::move(rules)), arguments);
 }
 
 }  // namespace
 
-ExitStatus run_and_print(const RuleSet& rules, const RunArguments& arguments, KeptInput* input) {
-  std::optional<RunReport> report;
-  if (!arguments.report_path.empty()) report.emplace(rules);
-  AlertPrinter printer(format_named(arguments.format, rules), stdout);
-  const RunResult result = run_with_progress(rules, arguments.options, printer, input, report);
+ExitStatus run_and_print(const Rules& rules, const RunArguments& arguments, KeptInput* kept) {
+  AlertPrinter printer(format_named(arguments.format, rules.set()), stdout);
+  ProgressBar progress(stderr);
+  bool output_closed = false;
+  const auto confirm = [&](bool last) {
+    if (last || (printer.holds_any() && is_terminal(stdout))) progress.erase();
+    try {
+      printer.confirm();
+    } catch (const OutputClosed&) {
+      if (!last && arguments.report_path.empty()) throw;  // a report still wants the whole run
+      printer.discard();
+      output_closed = true;
+    }
+  };
+  const FileOptions file_options{
+      .rejects_path = arguments.options.reader.rejects_path,
+      .report_path = arguments.report_path,
+      .progress = [&](std::uint64_t done, std::uint64_t total) { progress.update(done, total); },
+      .provisional = Provisional{[&] { printer.discard(); }, confirm}};
+  const AlertHandler print = [&](const Alert& alert) { printer.add(alert); };
+  const std::vector<std::string>& inputs = arguments.options.inputs;
+  const Options options = library_options(arguments.options);
+  const Counts counts = kept == nullptr
+                            ? monitor_files(rules, inputs, print, options, file_options)
+                            : monitor_kept_files(rules, inputs, kept, print, options, file_options);
 
-  std::string summary = summarize_run(rules, result);
-  try {
-    printer.confirm();
-  } catch (const OutputClosed&) {
-    // Whoever wanted only the first alerts still has to know if records are missing from them.
-    summary = summarize_input(result.input);
-  }
-  std::fputs(summary.c_str(), stderr);
-  if (!arguments.stats_path.empty()) write_result_file(arguments.stats_path, stats_json(result));
-  if (report) write_result_file(arguments.report_path, report->page(arguments.options, result, *input));
-  return result.input.skipped > 0 ? ExitStatus::records_left_out : ExitStatus::done;
+  // Whoever wanted only the first alerts still has to know if records are missing from them.
+  std::fputs((output_closed ? counts.input_notes : counts.summary).c_str(), stderr);
+  if (!arguments.stats_path.empty()) write_result_file(arguments.stats_path, counts.json);
+  return counts.left_out > 0 ? ExitStatus::records_left_out : ExitStatus::done;
 }
 
 void RunArguments::add_to(CLI::App& command, const std::vector<std::string>& for_people) {

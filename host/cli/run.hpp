@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cbmon/rules.hpp"
 #include "host/cli/commands.hpp"
 #include "host/output/terminal.hpp"
 #include "host/run/run.hpp"
@@ -24,8 +25,8 @@ struct RunArguments {
   void check_files(const RuleSet& rules) const;
 };
 
-/// Prints the alerts and the summary, and writes the result files. A report needs `input`; otherwise it may
-/// be null, and the files are then read directly.
-ExitStatus run_and_print(const RuleSet& rules, const RunArguments& arguments, KeptInput* input);
+/// Prints the alerts and the summary, and writes the result files. `kept` has the inputs, if they have been
+/// read before.
+ExitStatus run_and_print(const Rules& rules, const RunArguments& arguments, KeptInput* kept = nullptr);
 
 }  // namespace cbmon

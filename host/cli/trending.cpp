@@ -58,8 +58,8 @@ ExitStatus trending(const TrendingArguments& arguments) {
 
   const InputShape shape = measure_with_progress(input, options);
   const InlineRules recipe = trending_recipe(arguments.typed, arguments.threshold, shape);
-  const RuleSet rules = make_rules(recipe);
-  const Rule& rule = rules.rules.front();
+  const Rules rules(make_rules(recipe));
+  const Rule& rule = rules.set().rules.front();
   const bool only_rising =
       arguments.words.empty() ? suits_rising_words(rule, shape) : arguments.words == "rising";
   explain(recipe, rule, shape, only_rising);

@@ -53,7 +53,7 @@ class CoordinatorPeer {
   /// None of these may call the peer.
   struct Outputs {
     std::function<void(const std::string& site, ByteSpan message)> send;
-    Engine::AlertSink alert;
+    AlertHandler alert;
     /// A line for the operator, once for each event: a refusal, a restarted site, lost records. It may hold
     /// a name that came from the network.
     std::function<void(const std::string& text)> notice;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/state/format.hpp"
 
 namespace cbmon::cluster {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/core/shard.hpp"
 #include "host/live/identity.hpp"
 #include "host/state/format.hpp"

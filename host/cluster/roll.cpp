@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/live/retention.hpp"
 #include "host/output/wording.hpp"
 

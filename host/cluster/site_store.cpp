@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/live/identity.hpp"
 #include "host/live/retention.hpp"
 #include "host/live/ticks.hpp"

@@ -5,7 +5,7 @@
 #include <ctime>
 #include <numeric>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/core/stopwatch.hpp"
 #include "host/engine/engine.hpp"
 #include "host/output/wording.hpp"

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "host/alerts/alert.hpp"
+#include "cbmon/alert.hpp"
 
 namespace cbmon {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 
 namespace cbmon {
 namespace {

@@ -10,7 +10,7 @@
 #include <span>
 #include <thread>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/output/wording.hpp"
 
 namespace cbmon {

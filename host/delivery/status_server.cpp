@@ -9,7 +9,7 @@
 #include <regex>
 #include <thread>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 
 namespace cbmon {
 namespace {

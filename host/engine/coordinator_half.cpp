@@ -15,7 +15,7 @@ namespace cbmon {
 class CoordinatorHalf::Parts {
  public:
   Parts(const RuleSet& rules, const EngineOptions& options, Time origin, std::vector<std::string> sites,
-        Engine::AlertSink sink, const std::optional<SavedAlerts>& saved)
+        AlertHandler sink, const std::optional<SavedAlerts>& saved)
       : summaries_(sites.size()),
         lexicon_(rules.schema),
         core_(rules, options, Role::coordinator),
@@ -115,14 +115,14 @@ class CoordinatorHalf::Parts {
   Channels channels_;
   Outbox out_;
   NodeNewsReader news_;
-  Engine::AlertSink sink_;
+  AlertHandler sink_;
   Tick tick_;
   EngineStats own_;             ///< those that are counted here
   std::uint64_t speakers_ = 0;  ///< reports that were not empty
 };
 
 CoordinatorHalf::CoordinatorHalf(const RuleSet& rules, const EngineOptions& options, Time origin,
-                                 std::vector<std::string> sites, Engine::AlertSink sink,
+                                 std::vector<std::string> sites, AlertHandler sink,
                                  const std::optional<SavedAlerts>& saved)
     : parts_(std::make_unique<Parts>(rules, options, origin, std::move(sites), std::move(sink), saved)) {}
 

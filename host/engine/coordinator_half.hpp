@@ -43,7 +43,7 @@ class CoordinatorHalf {
   /// first tick began. Given `saved`, it only replays, with no alerts, until `resume`.
   /// Throws UsageError if the rules or the protocol cannot run apart.
   CoordinatorHalf(const RuleSet& rules, const EngineOptions& options, Time origin,
-                  std::vector<std::string> sites, Engine::AlertSink sink,
+                  std::vector<std::string> sites, AlertHandler sink,
                   const std::optional<SavedAlerts>& saved = std::nullopt);
   ~CoordinatorHalf();
   CoordinatorHalf(const CoordinatorHalf&) = delete;

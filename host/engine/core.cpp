@@ -81,7 +81,7 @@ void EngineCore::answer() {
   run_.clock.lap(run_.work.transfer_seconds);
 }
 
-void EngineCore::emit(const Engine::AlertSink& sink) {
+void EngineCore::emit(const AlertHandler& sink) {
   std::sort(run_.changes.begin(), run_.changes.end(), [](const Change& x, const Change& y) {
     return std::tie(x.alert.rule, x.order, x.alert.a, x.alert.b) <
            std::tie(y.alert.rule, y.order, y.alert.a, y.alert.b);

@@ -28,7 +28,7 @@ class EngineCore {
   bool coordinate(const Tick& tick);
   void answer();
   /// Hands over the tick's changes, in output order.
-  void emit(const Engine::AlertSink& sink);
+  void emit(const AlertHandler& sink);
 
   [[nodiscard]] Time next_event() const;
   /// Fills in all but what is known of the stream and of the bytes that were sent.

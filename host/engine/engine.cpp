@@ -11,7 +11,7 @@ namespace cbmon {
 
 class Engine::Parts final : public Ticker::Listener {
  public:
-  Parts(const RuleSet& rules, const EngineOptions& options, AlertSink sink,
+  Parts(const RuleSet& rules, const EngineOptions& options, AlertHandler sink,
         std::optional<ConditionStates> saved)
       : core_(rules, options, Role::joined),
         run_(core_.run()),
@@ -86,7 +86,7 @@ class Engine::Parts final : public Ticker::Listener {
   std::optional<WindowWords> words_;
   EngineCore core_;
   Run& run_;
-  AlertSink sink_;
+  AlertHandler sink_;
   std::optional<NaiveMeter> naive_;
   std::function<void(const TickReport&)> after_tick_;
   Ticker ticker_;
@@ -95,7 +95,7 @@ class Engine::Parts final : public Ticker::Listener {
   std::uint64_t speakers_ = 0;  ///< messages in first rounds, which also say that the tick is done
 };
 
-Engine::Engine(const RuleSet& rules, const EngineOptions& options, AlertSink sink,
+Engine::Engine(const RuleSet& rules, const EngineOptions& options, AlertHandler sink,
                std::optional<ConditionStates> saved)
     : parts_(std::make_unique<Parts>(rules, options, std::move(sink), std::move(saved))) {}
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "host/alerts/alert.hpp"
+#include "cbmon/alert.hpp"
 #include "host/alerts/book.hpp"
 #include "host/core/records.hpp"
 #include "host/engine/options.hpp"
@@ -17,12 +17,9 @@ namespace cbmon {
 /// on the caller's oneTBB arena.
 class Engine {
  public:
-  /// Receives the changes in output order. An alert's strings are valid during the call.
-  using AlertSink = std::function<void(const Alert&)>;
-
   /// `rules` must outlive the monitor. Throws std::runtime_error if the back end cannot be used.
   /// Given the `saved` states of another monitor, it only replays, with no alerts, until `resume`.
-  Engine(const RuleSet& rules, const EngineOptions& options, AlertSink sink,
+  Engine(const RuleSet& rules, const EngineOptions& options, AlertHandler sink,
          std::optional<ConditionStates> saved = std::nullopt);
   ~Engine();
   Engine(const Engine&) = delete;

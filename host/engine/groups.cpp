@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "cbmon/error.hpp"
 #include "host/auto_pairs/group.hpp"
-#include "host/core/error.hpp"
 #include "host/discovery/groups.hpp"
 #include "host/numeric/groups.hpp"
 #include "host/pairs/groups.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/engine/channels.hpp"
 
 namespace cbmon {

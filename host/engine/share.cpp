@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/discovery/groups.hpp"
 #include "host/engine/groups.hpp"
 

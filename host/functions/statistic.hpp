@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "host/alerts/alert.hpp"
+#include "cbmon/alert.hpp"
 #include "host/arithmetic/fraction.hpp"
 #include "host/arithmetic/interval.hpp"
 #include "host/functions/needs.hpp"

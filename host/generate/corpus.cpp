@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/generate/dice.hpp"
 #include "host/input/reader.hpp"
 

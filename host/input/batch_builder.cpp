@@ -40,8 +40,25 @@ BatchBuilder::BatchBuilder(const Schema& schema, const Fields& fields, const Key
 
 void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>& layout,
                          std::size_t max_records, Batch& batch) {
+  begin(layout, batch);
+  if (!chunk.problem.empty()) {
+    batch.left_out.push_back({0, chunk.problem, chunk.text()});
+    batch.lines = 1;
+    return;
+  }
+  if (!parser_) parser_ = make_parser(*layout, fields_);
+  parser_->start(chunk.text());
+  add_all(*parser_, max_records, batch);
+}
+
+void BatchBuilder::build(Parser& parser, const std::shared_ptr<const Layout>& layout, Batch& batch) {
+  begin(layout, batch);
+  add_all(parser, SIZE_MAX, batch);
+}
+
+void BatchBuilder::begin(const std::shared_ptr<const Layout>& layout, Batch& batch) {
   if (layout != layout_) {
-    parser_ = make_parser(*layout, fields_);
+    parser_.reset();
     layout_ = layout;
     file_node_ = nodes_.add(layout->node_name);
   }
@@ -52,13 +69,10 @@ void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>
   batch.any_parsed = false;
   batch.times_occurring_twice = 0;
   batch.tallies.assign(fields_.names.size(), {});
-  if (!chunk.problem.empty()) {
-    batch.left_out.push_back({0, chunk.problem, chunk.text()});
-    batch.lines = 1;
-    return;
-  }
-  parser_->start(chunk.text());
-  while (const RawRecord* record = parser_->next()) {
+}
+
+void BatchBuilder::add_all(Parser& parser, std::size_t max_records, Batch& batch) {
+  while (const RawRecord* record = parser.next()) {
     if (!record->problem.empty()) {
       batch.left_out.push_back({record->line, record->problem, record->text});
     } else if (!add(*record, batch)) {
@@ -67,7 +81,7 @@ void BatchBuilder::build(const Chunk& chunk, const std::shared_ptr<const Layout>
       break;
     }
   }
-  batch.lines = parser_->lines();
+  batch.lines = parser.lines();
 }
 
 bool BatchBuilder::add(const RawRecord& record, Batch& batch) {
@@ -99,6 +113,10 @@ bool BatchBuilder::admit(Time time, Records& records) {
 
 bool BatchBuilder::read_time(const RawRecord& record, Time& time, Batch& batch) {
   if (fields_.time.empty()) return true;
+  if (record.time) {
+    time = *record.time;
+    return true;
+  }
   const std::string_view text = time_text(record.cells, fields_, joined_);
   const ParsedTime parsed = times_.parse(text, layout_->day_order);
   time = parsed.time;

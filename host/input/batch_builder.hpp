@@ -57,12 +57,16 @@ class BatchBuilder {
   /// Replaces the contents of `batch` by those of the chunk, up to `max_records`.
   void build(const Chunk& chunk, const std::shared_ptr<const Layout>& layout, std::size_t max_records,
              Batch& batch);
+  /// The same for all records of a parser that has been started.
+  void build(Parser& parser, const std::shared_ptr<const Layout>& layout, Batch& batch);
 
   /// The names behind the builder's own ids, which last from one chunk to the next.
   [[nodiscard]] const WordTable& nodes() const { return nodes_; }
   [[nodiscard]] const WordTable& words() const { return matcher_.words(); }
 
  private:
+  void begin(const std::shared_ptr<const Layout>& layout, Batch& batch);
+  void add_all(Parser& parser, std::size_t max_records, Batch& batch);
   // A step that can fail returns false, and leaves the cause in `problem_`.
   bool admit(Time time, Records& records);
   bool add(const RawRecord& record, Batch& batch);

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/csv.hpp"
 #include "host/input/limits.hpp"
 #include "host/input/strings.hpp"

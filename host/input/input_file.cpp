@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/csv_header.hpp"
 #include "host/input/limits.hpp"
 #include "host/input/parser.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/csv.hpp"
 #include "host/input/limits.hpp"
 #include "host/input/source.hpp"

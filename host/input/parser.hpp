@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "host/core/records.hpp"
 #include "host/input/fields.hpp"
 #include "host/input/layout.hpp"
 
@@ -19,6 +21,7 @@ struct RawRecord {
   std::string problem;                            ///< if not empty, why there are no cells
   std::vector<FieldText> cells;                   ///< one for each of the Fields
   std::span<const std::string_view> all_columns;  ///< of a CSV row
+  std::optional<Time> time;                       ///< if it came as one, and not as text
 };
 
 /// Takes the records of one format apart. One for each thread.

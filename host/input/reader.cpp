@@ -12,7 +12,7 @@
 #include <optional>
 #include <utility>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/batch_builder.hpp"
 #include "host/input/dictionary.hpp"
 #include "host/input/input_file.hpp"

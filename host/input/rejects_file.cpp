@@ -8,7 +8,7 @@
 #include <span>
 #include <system_error>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/source.hpp"
 #include "host/text/unicode.hpp"
 

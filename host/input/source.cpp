@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/file.hpp"
 #include "host/text/unicode.hpp"
 

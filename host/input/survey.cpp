@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/json_parser.hpp"
 #include "host/input/limits.hpp"
 #include "host/input/strings.hpp"

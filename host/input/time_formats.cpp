@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/strings.hpp"
 #include "host/text/unicode.hpp"
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <optional>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/limits.hpp"
 #include "host/input/strings.hpp"
 #include "host/text/unicode.hpp"

@@ -31,8 +31,7 @@ std::optional<ConditionStates> states_of(const std::optional<ConditionStates>& a
 }  // namespace
 
 Cohort::Cohort(const RuleSet& all, std::vector<std::size_t> members, const EngineOptions& options,
-               std::optional<Time> origin, const std::optional<ConditionStates>& saved,
-               Engine::AlertSink sink)
+               std::optional<Time> origin, const std::optional<ConditionStates>& saved, AlertHandler sink)
     : members_(std::move(members)),
       rules_(rules_of(all, members_)),
       monitor_(

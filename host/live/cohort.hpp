@@ -15,7 +15,7 @@ class Cohort {
   /// `members` are indexes into `all.rules`, as in alerts and keys. If `saved` has a value, the cohort
   /// replays until `resume`.
   Cohort(const RuleSet& all, std::vector<std::size_t> members, const EngineOptions& options,
-         std::optional<Time> origin, const std::optional<ConditionStates>& saved, Engine::AlertSink sink);
+         std::optional<Time> origin, const std::optional<ConditionStates>& saved, AlertHandler sink);
 
   /// In any order, but of ticks that have not been run.
   void add(const Records& records) { waiting_.add(records); }

@@ -4,19 +4,12 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/delivery/board.hpp"
 #include "host/live/front.hpp"
 #include "host/output/wording.hpp"
 
 namespace cbmon {
-
-Time trusted_step(const RuleSet& rules, Time lateness) {
-  constexpr int ticks = 5;
-  Time step = lateness;
-  for (int tick = 0; tick < ticks; ++tick) step = after(step, rules.every.length);
-  return step;
-}
 
 Feed::Feed(const std::string& path, const std::string& node_name, bool follow, SavedInput& place,
            TimeGate gate)
@@ -98,8 +91,7 @@ Time Feeds::slowest_front(const Feed* except) const {
 /// Time moves record by record, so what is late does not depend on how the input is cut into reads.
 std::string Feeds::admit(Front& front, Time time) {
   if (every_.in_records()) return {};
-  if (time < closed_)
-    return fmt::format("too late: the ticks up to {} have closed; see --lateness", format_time(closed_));
+  if (time < closed_) return too_late(closed_, "--lateness");
   if (!advance(front, time, trusted_step_, now_))
     return fmt::format("its time is far ahead of the stream, as are those of {} records that are kept",
                        max_records_ahead);

@@ -14,9 +14,6 @@
 
 namespace cbmon {
 
-/// How far a record may be ahead of its input's front and still be believed at once.
-[[nodiscard]] Time trusted_step(const RuleSet& rules, Time lateness);
-
 /// An input, and where it stands.
 struct Feed {
   Feed(const std::string& path, const std::string& node_name, bool follow, SavedInput& place, TimeGate gate);

@@ -1,8 +1,11 @@
 #include "host/live/front.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <functional>
 
+#include "host/output/wording.hpp"
 #include "host/window/tick.hpp"
 
 namespace cbmon {
@@ -24,6 +27,17 @@ void believe(Front& front, Time time, Time trusted_step) {
 }
 
 }  // namespace
+
+Time trusted_step(const RuleSet& rules, Time lateness) {
+  constexpr int ticks = 5;
+  Time step = lateness;
+  for (int tick = 0; tick < ticks; ++tick) step = after(step, rules.every.length);
+  return step;
+}
+
+std::string too_late(Time closed, std::string_view option) {
+  return fmt::format("too late: the ticks up to {} have closed; see {}", format_time(closed), option);
+}
 
 bool advance(Front& front, Time time, Time trusted_step, Time now) {
   if (time > after(front.latest, trusted_step)) {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/core/stopwatch.hpp"
 #include "host/live/feeds.hpp"
 #include "host/live/front.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/limits.hpp"
 #include "host/input/strings.hpp"
 
@@ -50,7 +50,7 @@ void LiveInput::check(const Grammar& grammar) const {
 
 void LiveInput::use(const Grammar& grammar) {
   grammar_ = &grammar;
-  builder_.reset();
+  builder_.emplace(grammar, gate_);
   layout_.reset();
 }
 
@@ -128,16 +128,7 @@ bool LiveInput::cut(bool ended) {
 }
 
 void LiveInput::parse() {
-  // A builder never forgets a name, so it is replaced now and then.
-  constexpr std::size_t max_own_names = std::size_t{1} << 17;
-  if (!builder_ ||
-      builder_->words().size() + builder_->nodes().size() > grammar_->keywords.words.size() + max_own_names) {
-    const BatchBuilder& builder = builder_.emplace(grammar_->schema, grammar_->fields, grammar_->keywords,
-                                                   grammar_->ignore_node, gate_);
-    vocabulary_ = {{[&builder](std::uint32_t id) { return builder.nodes().word(id); }},
-                   {[&builder](std::uint32_t id) { return builder.words().word(id); }}};
-  }
-  builder_->build(chunk_, layout_, none, batch_);
+  builder_->next().build(chunk_, layout_, none, batch_);
   line_ += batch_.lines;
 }
 

@@ -4,25 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "host/input/batch_builder.hpp"
-#include "host/live/recorder.hpp"
+#include "host/live/live_builder.hpp"
 #include "host/live/tail.hpp"
 
 namespace cbmon {
-
-/// What all inputs need in order to parse under one Schema, which must outlive it.
-struct Grammar {
-  Grammar(const Schema& rules_schema, bool ignores_node)
-      : schema(rules_schema),
-        ignore_node(ignores_node),
-        fields(schema, ignore_node),
-        keywords(schema.keywords, schema.every_word) {}
-
-  const Schema& schema;
-  bool ignore_node;
-  Fields fields;
-  Keywords keywords;
-};
 
 /// Whether an input that starts so is lines of UTF-8 as it stands, and neither compressed nor a JSON array.
 [[nodiscard]] bool can_be_live(std::string_view head);
@@ -50,7 +35,7 @@ class LiveInput {
   [[nodiscard]] const Batch& batch() const { return batch_; }
   [[nodiscard]] std::uint64_t batch_line() const { return line_ - batch_.lines; }
   [[nodiscard]] std::uint64_t batch_bytes() const { return chunk_.size; }
-  [[nodiscard]] Vocabulary& vocabulary() { return vocabulary_; }
+  [[nodiscard]] Vocabulary& vocabulary() { return builder_->vocabulary(); }
   [[nodiscard]] const Layout& layout() const { return *layout_; }
 
   /// Whether it has finished one file and read nothing of the next, by which that could be recognised.
@@ -72,8 +57,7 @@ class LiveInput {
   TimeGate gate_;
   Tail tail_;
   const Grammar* grammar_ = nullptr;
-  std::optional<BatchBuilder> builder_;
-  Vocabulary vocabulary_;
+  std::optional<LiveBuilder> builder_;
 
   std::shared_ptr<Layout> layout_;  ///< null until it is known
   std::string head_;                ///< of the file that `rest_` is from

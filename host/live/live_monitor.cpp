@@ -18,7 +18,7 @@ bool same_ticks(const RuleSet& rules, const Progress& progress) {
 }  // namespace
 
 LiveMonitor::LiveMonitor(const RuleSet& rules, EngineOptions options, const Progress& earlier,
-                         const History& history, Engine::AlertSink sink)
+                         const History& history, AlertHandler sink)
     : rules_(rules),
       every_(rules.every.length),
       deal_nodes_(options.deal_nodes),

@@ -17,7 +17,7 @@ class LiveMonitor {
   /// Goes on from another's progress and history, or from empty ones. A rule that `earlier` lacks starts
   /// with an empty window. `rules` must outlive the monitor.
   LiveMonitor(const RuleSet& rules, EngineOptions options, const Progress& earlier, const History& history,
-              Engine::AlertSink sink);
+              AlertHandler sink);
   LiveMonitor(const LiveMonitor&) = delete;
   LiveMonitor& operator=(const LiveMonitor&) = delete;
 
@@ -59,7 +59,7 @@ class LiveMonitor {
   Time every_;
   std::uint32_t deal_nodes_;
   Dealer dealer_;
-  Engine::AlertSink sink_;
+  AlertHandler sink_;
   Recorder recorder_;
 
   std::uint32_t generation_;

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/discovery/groups.hpp"
 #include "host/live/identity.hpp"
 #include "host/text/sort_ids.hpp"

@@ -12,7 +12,7 @@
 #include <tuple>
 #include <utility>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/source.hpp"
 #include "host/state/format.hpp"
 

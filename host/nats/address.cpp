@@ -5,7 +5,7 @@
 #include <charconv>
 #include <regex>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 
 namespace cbmon {
 namespace {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/nats/settings.hpp"
 #include "host/output/wording.hpp"
 #include "host/state/descriptor.hpp"

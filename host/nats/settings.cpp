@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/output/json_string.hpp"
 
 namespace cbmon {

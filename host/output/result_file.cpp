@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 
 namespace cbmon {
 
@@ -29,6 +29,16 @@ void check_result_file(const std::string& path, const std::vector<std::string>& 
       throw UsageError(
           fmt::format("writing {} would overwrite another file of this command; choose another path", path));
     }
+  }
+}
+
+void check_result_files(const std::vector<std::string>& paths, std::vector<std::string> inputs,
+                        const RuleSet& rules) {
+  inputs.insert(inputs.end(), rules.files.begin(), rules.files.end());
+  for (const std::string& path : paths) {
+    if (path.empty()) continue;
+    check_result_file(path, inputs);
+    inputs.push_back(path);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "host/alerts/alert.hpp"
+#include "cbmon/alert.hpp"
 #include "host/core/records.hpp"
 
 namespace cbmon {

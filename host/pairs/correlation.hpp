@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "host/alerts/alert.hpp"
+#include "cbmon/alert.hpp"
 #include "host/alerts/alert_state.hpp"
 #include "host/rules/rules.hpp"
 

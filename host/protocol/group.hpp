@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "host/alerts/alert.hpp"
+#include "cbmon/alert.hpp"
+#include "cbmon/error.hpp"
 #include "host/alerts/book.hpp"
-#include "host/core/error.hpp"
 #include "host/core/shard.hpp"
 #include "host/core/spelling.hpp"
 #include "host/protocol/protocol.hpp"

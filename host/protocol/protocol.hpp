@@ -4,21 +4,9 @@
 #include <cstdint>
 #include <string_view>
 
-namespace cbmon {
+#include "cbmon/options.hpp"
 
-enum class Protocol : std::uint8_t {
-  automatic,
-  cb,
-  cb_lazy,
-  fgm,
-  forward,
-  naive,
-  // Only for comparison.
-  cb_paper,  ///< `cb` with the zones as published
-  gm,        ///< `cb` with covering spheres
-  rlv,       ///< `cb` where a node tests the function itself, which can miss alerts
-  periodic,  ///< `forward` at longer ticks, which `compare` arranges
-};
+namespace cbmon {
 
 /// The names that users type, indexed by Protocol.
 inline constexpr std::array<std::string_view, 10> protocol_names{

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "host/alerts/alert.hpp"
+#include "cbmon/alert.hpp"
 #include "host/rules/rules.hpp"
 
 namespace cbmon {

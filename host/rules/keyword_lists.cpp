@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/lists.hpp"
 #include "host/rules/ascii.hpp"
 #include "host/rules/mistake.hpp"

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <set>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/file.hpp"
 #include "host/input/times.hpp"
 #include "host/rules/limits.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/rules/mistake.hpp"
 #include "host/text/keyword.hpp"
 

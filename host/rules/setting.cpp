@@ -8,7 +8,7 @@
 #include <sstream>
 #include <utility>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/text/unicode.hpp"
 
 namespace cbmon {

@@ -22,7 +22,7 @@ struct RunOptions {
 /// Alerts are provisional until the order of the input is known. The calls come one at a time, on any
 /// thread.
 struct AlertHandlers {
-  Engine::AlertSink add;
+  AlertHandler add;
   /// The input was out of order: forget the provisional alerts. The right ones follow.
   std::function<void()> discard = [] {};
   /// The alerts so far are final. Those that follow the last call are final once the run returns.

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <random>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/live/ticks.hpp"
 #include "host/nats/address.hpp"
 #include "host/output/wording.hpp"

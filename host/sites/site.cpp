@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/live/outlet.hpp"
 #include "host/live/tail.hpp"
 #include "host/live/ticks.hpp"

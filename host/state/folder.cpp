@@ -9,7 +9,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 
 namespace cbmon {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/text/unicode.hpp"
 
 namespace cbmon {

@@ -6,7 +6,7 @@
 #include <array>
 #include <numeric>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/core/even_sample.hpp"
 #include "host/rules/mistake.hpp"
 #include "host/rules/quantities.hpp"

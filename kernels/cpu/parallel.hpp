@@ -5,6 +5,8 @@
 
 namespace cbmon {
 
+inline constexpr int max_threads = 1024;
+
 /// Calls `body(first, last)` on ranges of at least about `grain` that cover [0, count), on the threads
 /// of the caller's oneTBB arena.
 void parallel_ranges(std::size_t count, std::size_t grain,

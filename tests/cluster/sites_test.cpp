@@ -1,7 +1,7 @@
 // Sites that fall silent, come and go, lose records, or are refused.
 
+#include "cbmon/error.hpp"
 #include "host/cluster/envelope.hpp"
-#include "host/core/error.hpp"
 #include "host/state/format.hpp"
 #include "tests/cluster/deployment.hpp"
 

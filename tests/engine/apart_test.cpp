@@ -6,7 +6,7 @@
 #include <array>
 #include <numeric>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/discovery/search.hpp"
 #include "host/engine/coordinator_half.hpp"
 #include "host/engine/site_half.hpp"

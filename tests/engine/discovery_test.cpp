@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/discovery/groups.hpp"
 #include "host/discovery/search.hpp"
 #include "tests/support/apart.hpp"

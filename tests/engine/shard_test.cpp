@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/discovery/search.hpp"
 #include "tests/support/apart.hpp"
 #include "tests/support/pair_reference.hpp"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/rules/load.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/lists.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/input/folder.hpp"

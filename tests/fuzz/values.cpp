@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/input/limits.hpp"
 #include "host/input/numbers.hpp"
 #include "host/input/times.hpp"

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "tests/input/folder.hpp"
 
 namespace cbmon {

@@ -8,7 +8,7 @@
 #include <random>
 #include <thread>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "tests/input/folder.hpp"
 #include "tests/input/reading.hpp"
 

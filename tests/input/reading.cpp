@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "tests/input/folder.hpp"
 
 namespace cbmon {

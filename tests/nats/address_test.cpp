@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 
 namespace cbmon {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/rules/load.hpp"
 
 namespace cbmon {

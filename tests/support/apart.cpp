@@ -83,7 +83,7 @@ Time tick_of(Time time, Time every) { return time - (time % every + every) % eve
 class Halves {
  public:
   Halves(const RuleSet& rules, const Records& records, std::size_t first, const EngineOptions& options,
-         const Deployment& deployment, Engine::AlertSink sink, const std::optional<SavedAlerts>& saved)
+         const Deployment& deployment, AlertHandler sink, const std::optional<SavedAlerts>& saved)
       : records_(records),
         every_(rules.every.length),
         next_(first),

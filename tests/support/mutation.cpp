@@ -3,7 +3,7 @@
 #include <random>
 #include <stdexcept>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "tests/support/apart.hpp"
 
 namespace cbmon::testing {

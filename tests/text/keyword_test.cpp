@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "host/core/error.hpp"
+#include "cbmon/error.hpp"
 #include "host/text/unicode.hpp"
 
 namespace cbmon {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -22,10 +23,10 @@ struct PairCounts {
 
 /// One change of one condition.
 struct Alert {
-  std::int64_t tick = 0;   ///< its Time or, with ticks in records, the records read so far
+  std::int64_t tick = 0;   ///< nanoseconds since 1970 or, with ticks in records, the records read so far
   std::int64_t since = 0;  ///< likewise, the tick from which the comparison held
-  std::size_t rule = 0;
-  bool firing = false;
+  std::size_t rule = 0;    ///< its place among the rules, from 0
+  bool firing = false;     ///< or else resolved
   std::optional<double> value;
   Undefined reason = Undefined::too_few;  ///< where there is no value
   std::uint64_t records = 0;              ///< in the window, that count for the rule
@@ -35,5 +36,8 @@ struct Alert {
   std::string_view a;
   std::string_view b;
 };
+
+/// Receives the changes by tick, then rule, then pair. An alert's keywords are valid during the call.
+using AlertHandler = std::function<void(const Alert&)>;
 
 }  // namespace cbmon
