@@ -6,7 +6,7 @@
 
 #include "bench/micro/support.hpp"
 #include "host/benchmark/workload.hpp"
-#include "host/pairs/sites.hpp"
+#include "host/pairs/nodes.hpp"
 
 namespace cbmon {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "host/auto_pairs/coordinator.hpp"
 #include "host/auto_pairs/mail.hpp"
-#include "host/auto_pairs/sites.hpp"
+#include "host/auto_pairs/nodes.hpp"
 #include "host/pairs/forwarder.hpp"
 
 namespace cbmon::auto_pairs {
@@ -28,7 +28,7 @@ class AutoGroup final : public Group {
                run.role == Role::joined ? nullptr : &run.sites) {
     if (run.has_nodes()) {
       forwarder_.emplace(*feed_, run.rules.max_age, run.role == Role::site);
-      sites_.emplace(terms_, run.work);
+      nodes_.emplace(terms_, run.work);
     } else {
       mail_.emplace(terms_);
     }
@@ -43,7 +43,7 @@ class AutoGroup final : public Group {
     run_.work.updates += forwarder_->updates() - updates;
     run_.clock.lap(run_.work.apply_seconds);
 
-    sites_->observe(tick.at, panes, reports_);
+    nodes_->observe(tick.at, panes, reports_);
     charge(run_.traffic, reports_, terms_);
     run_.clock.lap(run_.work.check_seconds);
   }
@@ -71,16 +71,16 @@ class AutoGroup final : public Group {
 
   void answer() override {
     if (run_.role == Role::site && !orders_.changes.empty())
-      orders_.kept = sites_->withholding_except(orders_.recalled);
+      orders_.kept = nodes_->withholding_except(orders_.recalled);
     if (orders_.empty()) return;
-    sites_->obey(std::exchange(orders_, {}), replies_);
+    nodes_->obey(std::exchange(orders_, {}), replies_);
     charge(run_.traffic, replies_, terms_);
   }
 
   [[nodiscard]] Time next_event() const override {
     // Another site may have the next tick's records, and the coordinator must then know these nodes' bounds.
-    if (run_.role == Role::site && sites_->restless()) return run_.now + 1;
-    const Time at_nodes = sites_ ? std::min(forwarder_->next_event(), sites_->next_event()) : never;
+    if (run_.role == Role::site && nodes_->restless()) return run_.now + 1;
+    const Time at_nodes = nodes_ ? std::min(forwarder_->next_event(), nodes_->next_event()) : never;
     return std::min(at_nodes, coordinator_ ? coordinator_->next_event() : never);
   }
 
@@ -108,7 +108,7 @@ class AutoGroup final : public Group {
   std::shared_ptr<const PairFeed> feed_;
   Terms terms_;
   std::optional<Forwarder> forwarder_;
-  std::optional<Sites> sites_;
+  std::optional<Nodes> nodes_;
   std::optional<SiteMail> mail_;  ///< in place of those two, at a coordinator that is apart
   std::optional<Coordinator> coordinator_;
   Reports reports_;

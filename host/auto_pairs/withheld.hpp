@@ -14,7 +14,7 @@
 namespace cbmon::auto_pairs {
 
 /// What the withholding nodes have told the coordinator about their own counts in one view. It mirrors their
-/// SiteViews.
+/// NodeViews.
 class Withheld {
  public:
   struct Account {

@@ -5,7 +5,7 @@
 
 #include "host/discovery/record_wire.hpp"
 #include "host/discovery/search.hpp"
-#include "host/pairs/plan.hpp"
+#include "host/window/streams.hpp"
 
 namespace cbmon {
 namespace {

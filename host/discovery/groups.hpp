@@ -10,9 +10,6 @@ namespace cbmon {
 /// of listing them all.
 [[nodiscard]] bool is_discovery(const Rule& rule);
 
-/// The ids of keywords such as "new york", which are no words of the stream.
-[[nodiscard]] std::vector<std::uint32_t> phrases_of(const std::vector<std::string>& keywords);
-
 /// Adds the groups that forward the records for such rules. With `only_measure`, they charge
 /// Run::forward_traffic and decide nothing.
 void add_discovery_groups(Run& run, const std::vector<std::size_t>& rules, bool only_measure, Groups& groups);

@@ -3,23 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "host/discovery/groups.hpp"
 #include "host/discovery/holders.hpp"
 #include "host/discovery/shard_counts.hpp"
-#include "host/text/unicode.hpp"
+#include "host/text/keyword.hpp"
 
 namespace cbmon {
-
-std::vector<std::uint32_t> phrases_of(const std::vector<std::string>& keywords) {
-  std::vector<std::uint32_t> phrases;
-  Folding folding;
-  for (std::uint32_t id = 0; id < keywords.size(); ++id) {
-    folding.fold(keywords[id]);
-    if (folding.words().size() != 1 || folding.words().front().size != folding.text().size())
-      phrases.push_back(id);
-  }
-  return phrases;
-}
 
 bool needs_co_occurrence(const Rule& rule) {
   return least_to_start(rule) > 0 || (rule.comparison == Comparison::greater && rule.threshold.value >= 0);

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "cbmon/error.hpp"
-#include "host/discovery/groups.hpp"
 #include "host/live/identity.hpp"
+#include "host/text/keyword.hpp"
 #include "host/text/sort_ids.hpp"
 
 namespace cbmon {

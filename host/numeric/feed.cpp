@@ -1,7 +1,8 @@
 #include "host/numeric/feed.hpp"
 
 #include <algorithm>
-#include <map>
+
+#include "host/window/streams.hpp"
 
 namespace cbmon::numeric {
 namespace {
@@ -55,14 +56,9 @@ Feed::Feed(const RuleSet& rules, std::vector<std::size_t> members)
 
 std::vector<std::shared_ptr<const Feed>> plan_feeds(const RuleSet& rules,
                                                     std::span<const std::size_t> members) {
-  std::map<std::pair<std::optional<std::uint32_t>, std::int64_t>, std::vector<std::size_t>> by_stream;
-  for (const std::size_t index : members) {
-    const Rule& rule = rules.rules[index];
-    by_stream[{rule.where, rule.window.in_records() ? rule.window.length : 0}].push_back(index);
-  }
   std::vector<std::shared_ptr<const Feed>> feeds;
-  feeds.reserve(by_stream.size());
-  for (const auto& [stream, indexes] : by_stream) feeds.push_back(std::make_shared<Feed>(rules, indexes));
+  for (const auto& stream : share_streams(rules, members))
+    feeds.push_back(std::make_shared<Feed>(rules, stream));
   return feeds;
 }
 

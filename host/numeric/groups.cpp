@@ -1,7 +1,7 @@
 #include "host/numeric/groups.hpp"
 
 #include "host/numeric/auto_group.hpp"
-#include "host/numeric/rival_sites.hpp"
+#include "host/numeric/rival_nodes.hpp"
 #include "host/protocol/fgm_group.hpp"
 
 namespace cbmon::numeric {
@@ -9,10 +9,10 @@ namespace {
 
 std::unique_ptr<Group> make_sync_group(Run& run, const Plan& plan) {
   if (run.protocol == Protocol::cb || run.protocol == Protocol::cb_lazy) {
-    return std::make_unique<SyncGroup<Sites, Judge>>(run, plan);
+    return std::make_unique<SyncGroup<Nodes, Judge>>(run, plan);
   }
-  if (run.protocol == Protocol::fgm) return std::make_unique<FgmGroup<Sites, Judge>>(run, plan);
-  return std::make_unique<SyncGroup<RivalSites, Judge>>(run, plan);
+  if (run.protocol == Protocol::fgm) return std::make_unique<FgmGroup<Nodes, Judge>>(run, plan);
+  return std::make_unique<SyncGroup<RivalNodes, Judge>>(run, plan);
 }
 
 }  // namespace

@@ -28,9 +28,9 @@ struct Plan {
 /// The nodes get nearly all of the slack. What is left makes up for the rounding of the reference.
 inline constexpr double lent_at_sync = 31.0 / 32;
 
-class Sites {
+class Nodes {
  public:
-  Sites(Run& run, const Plan& plan);
+  Nodes(Run& run, const Plan& plan);
 
   std::uint64_t apply(const Tick& tick);
   /// A condition without a zone is violated by any change.

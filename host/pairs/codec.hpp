@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "host/pairs/sites.hpp"
+#include "host/pairs/nodes.hpp"
 #include "host/wire/small_codes.hpp"
 
 namespace cbmon {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/pairs/sites.hpp"
+#include "host/pairs/nodes.hpp"
 
 namespace cbmon {
 

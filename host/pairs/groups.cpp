@@ -2,7 +2,7 @@
 
 #include "host/pairs/defined_watch.hpp"
 #include "host/pairs/forward_group.hpp"
-#include "host/pairs/host_sites.hpp"
+#include "host/pairs/host_nodes.hpp"
 #include "host/pairs/judge.hpp"
 #include "host/protocol/fgm_group.hpp"
 
@@ -13,11 +13,11 @@ void add_view_groups(Run& run, const std::shared_ptr<const PairFeed>& feed, Grou
   for (const PairView& view : feed->views) {
     const PairPlan plan{feed, &view};
     if (run.protocol == Protocol::cb || run.protocol == Protocol::cb_lazy) {
-      groups.push_back(std::make_unique<SyncGroup<PairSites, PairJudge>>(run, plan));
+      groups.push_back(std::make_unique<SyncGroup<PairNodes, PairJudge>>(run, plan));
     } else if (run.protocol == Protocol::fgm) {
-      groups.push_back(std::make_unique<FgmGroup<HostPairSites, PairJudge>>(run, plan));
+      groups.push_back(std::make_unique<FgmGroup<HostPairNodes, PairJudge>>(run, plan));
     } else if (tests_every_cell(run.protocol)) {
-      groups.push_back(std::make_unique<SyncGroup<HostPairSites, PairJudge>>(run, plan));
+      groups.push_back(std::make_unique<SyncGroup<HostPairNodes, PairJudge>>(run, plan));
     }
     if (run.has_nodes()) groups.push_back(std::make_unique<DefinedWatch>(run, plan));
   }

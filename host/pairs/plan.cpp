@@ -1,9 +1,9 @@
 #include "host/pairs/plan.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "host/pairs/correlation.hpp"
+#include "host/window/streams.hpp"
 
 namespace cbmon {
 namespace {
@@ -77,19 +77,6 @@ std::vector<std::uint32_t> keywords_of(const RuleSet& rules, const std::vector<s
   std::sort(keywords.begin(), keywords.end());
   keywords.erase(std::unique(keywords.begin(), keywords.end()), keywords.end());
   return keywords;
-}
-
-std::vector<std::vector<std::size_t>> share_streams(const RuleSet& rules,
-                                                    const std::vector<std::size_t>& chosen) {
-  std::map<std::pair<std::optional<std::uint32_t>, std::int64_t>, std::vector<std::size_t>> members;
-  for (const std::size_t index : chosen) {
-    const Rule& rule = rules.rules[index];
-    members[{rule.where, rule.window.in_records() ? rule.window.length : 0}].push_back(index);
-  }
-  std::vector<std::vector<std::size_t>> streams;
-  streams.reserve(members.size());
-  for (auto& entry : members) streams.push_back(std::move(entry.second));
-  return streams;
 }
 
 std::vector<std::shared_ptr<const PairFeed>> plan_feeds(const RuleSet& rules,

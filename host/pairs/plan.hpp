@@ -45,10 +45,6 @@ struct PairFeed {
   }
 };
 
-/// Splits rules into sets that one stream of forwarded records can serve.
-[[nodiscard]] std::vector<std::vector<std::size_t>> share_streams(const RuleSet& rules,
-                                                                  const std::vector<std::size_t>& chosen);
-
 /// The keywords of some pair rules, ascending.
 [[nodiscard]] std::vector<std::uint32_t> keywords_of(const RuleSet& rules,
                                                      const std::vector<std::size_t>& members);

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <random>
 
-#include "host/pairs/sites.hpp"
+#include "host/pairs/nodes.hpp"
 
 namespace cbmon {
 namespace {

@@ -14,9 +14,9 @@ namespace cbmon {
 /// coordinator splits that room into 2k steps. A node reports, one way, each step that its value climbs.
 /// After more than k steps the coordinator probes the values, one small number a node, and starts another
 /// subround, or syncs if less than a quarter of the first room is left.
-template <class Sites, class Judge>
-class FgmGroup final : public SyncGroup<Sites, Judge> {
-  using Base = SyncGroup<Sites, Judge>;
+template <class Nodes, class Judge>
+class FgmGroup final : public SyncGroup<Nodes, Judge> {
+  using Base = SyncGroup<Nodes, Judge>;
   using Base::joined;
   using Base::meter;
   using Base::orders_;
@@ -25,7 +25,7 @@ class FgmGroup final : public SyncGroup<Sites, Judge> {
  public:
   template <class Plan>
   FgmGroup(Run& run, const Plan& plan) : Base(run, plan) {
-    if (run.has_nodes()) climbers_.emplace(*this->sites_, this->conditions());
+    if (run.has_nodes()) climbers_.emplace(*this->nodes_, this->conditions());
     if (run.has_coordinator()) counter_.emplace(this->conditions(), run.work);
   }
 
@@ -49,7 +49,7 @@ class FgmGroup final : public SyncGroup<Sites, Judge> {
     climbers_->renew(messages_);
     synced_ = orders_.synced;
     Base::answer();
-    climbers_->start_rounds(synced_, this->nodes_, orders_.nodes);
+    climbers_->start_rounds(synced_, this->greeted_, orders_.nodes);
   }
 
   void write(Outbox& out) override {
@@ -86,7 +86,7 @@ class FgmGroup final : public SyncGroup<Sites, Judge> {
 
  private:
   void test_nodes() override {
-    expect(climbers_->nodes() == this->nodes_, "a new node got no references");
+    expect(climbers_->nodes() == this->greeted_, "a new node got no references");
     run_.work.checks += climbers_->test(messages_);
     if (joined()) messages_.send_steps(meter());
   }
@@ -102,7 +102,7 @@ class FgmGroup final : public SyncGroup<Sites, Judge> {
     return !messages_.probed.empty();
   }
 
-  std::optional<FgmNodes<Sites>> climbers_;
+  std::optional<FgmNodes<Nodes>> climbers_;
   std::optional<FgmCoordinator> counter_;
   FgmMessages messages_;
   AwaitedSites probed_sites_;

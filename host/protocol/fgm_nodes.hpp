@@ -10,24 +10,24 @@
 
 namespace cbmon {
 
-/// The nodes' account of the subrounds of `fgm`. Besides what SyncGroup needs, Sites have:
+/// The nodes' account of the subrounds of `fgm`. Besides what SyncGroup needs, `Nodes` has:
 ///   changed_nodes()        those that the last `apply` changed
 ///   values(cells, values)  upper bounds of the safe function; with no zone, 0 at rest and else infinite
-template <class Sites>
+template <class Nodes>
 class FgmNodes {
   static constexpr std::int32_t units_of_room = FgmMessages::units_of_room;
   static constexpr std::int32_t farthest = FgmMessages::farthest;
 
  public:
-  FgmNodes(Sites& sites, std::size_t conditions) : sites_(sites), rounds_(conditions) {}
+  FgmNodes(Nodes& nodes, std::size_t conditions) : nodes_(nodes), rounds_(conditions) {}
 
   /// Adds the steps of the nodes that changed to `messages`, and returns the number of tests.
   std::uint64_t test(FgmMessages& messages) {
-    sweep_.run(rounds_.size(), std::identity(), sites_.changed_nodes(), [&](std::span<const Cell> cells) {
-      sites_.values(cells, values_);
+    sweep_.run(rounds_.size(), std::identity(), nodes_.changed_nodes(), [&](std::span<const Cell> cells) {
+      nodes_.values(cells, values_);
       for (std::size_t i = 0; i < cells.size(); ++i) test(cells[i], values_[i], messages);
     });
-    return rounds_.size() * sites_.changed_nodes().size();
+    return rounds_.size() * nodes_.changed_nodes().size();
   }
 
   /// Answers, and charges for each node's answer. A node keeps the level that it sent as its limit, until it
@@ -40,7 +40,7 @@ class FgmNodes {
         std::int64_t{farthest} * all_nodes_;  // outweighs any levels of the others
     const auto probed = [&](std::size_t i) { return messages.probed[i]; };
     sweep_.run(messages.probed.size(), probed, own_nodes_, [&](std::span<const Cell> cells) {
-      sites_.values(cells, values_);
+      nodes_.values(cells, values_);
       for (std::size_t i = 0; i < cells.size(); ++i) {
         Round& round = rounds_[cells[i].condition];
         const std::int32_t level = round.limits[cells[i].node] = round.level(values_[i]);
@@ -74,7 +74,7 @@ class FgmNodes {
     }
     const auto condition_at = [&](std::size_t i) { return synced[i]; };
     sweep_.run(synced.size(), condition_at, std::span(own_nodes_).first(1), [&](std::span<const Cell> cells) {
-      sites_.values(cells, values_);  // with no drift, so that of the reference
+      nodes_.values(cells, values_);  // with no drift, so that of the reference
       for (std::size_t i = 0; i < cells.size(); ++i) {
         Round& round = rounds_[cells[i].condition];
         round.unit = std::isnormal(values_[i]) && values_[i] < 0 ? -values_[i] / units_of_room : 0;
@@ -114,7 +114,7 @@ class FgmNodes {
     if (steps <= all_nodes_) limit += static_cast<std::int32_t>(steps * round.step);
   }
 
-  Sites& sites_;
+  Nodes& nodes_;
   std::vector<Round> rounds_;
   std::vector<std::uint32_t> own_nodes_;
   std::uint32_t all_nodes_ = 0;

@@ -14,38 +14,38 @@ namespace cbmon {
 /// A convex-bound protocol for any function. It carries the messages between a SyncCoordinator and the
 /// nodes: joined as structs, for which it charges, and apart through a SyncWire.
 ///
-/// Sites are the nodes' knowledge of a function, over a bank:
+/// `Nodes` is the nodes' knowledge of a function, over a bank:
 ///   apply(tick)                        moves the windows, and returns the number of updates
 ///   check(violations)                  runs the local tests, and returns their number
 ///   read_drifts(cells, drifts), write_drifts(cells, drifts)
 ///   poll(conditions, totals, traffic)  answers, and charges for each node's answer
 ///   install(conditions, references, nodes)  builds the zones for so many nodes, and zeroes the drifts
 ///   next_event()
-template <class Sites, class Judge>
+template <class Nodes, class Judge>
 class SyncGroup : public Group {
  public:
-  /// Sites and Judge are both made from `run` and `plan`, and the Judge's Codec from `plan`.
+  /// Nodes and Judge are both made from `run` and `plan`, and the Judge's Codec from `plan`.
   template <class Plan>
   SyncGroup(Run& run, const Plan& plan) : run_(run), wire_(run, plan) {
-    if (run.has_nodes()) sites_.emplace(run, plan);
+    if (run.has_nodes()) nodes_.emplace(run, plan);
     if (!run.has_coordinator()) return;
     judge_.emplace(run, plan);
     coordinator_.emplace(*judge_, wire_.balancing(), run.work);
   }
 
   void observe(const Tick& tick) override {
-    run_.work.updates += sites_->apply(tick);
+    run_.work.updates += nodes_->apply(tick);
     run_.clock.lap(run_.work.apply_seconds);
     if (tick.at < run_.warm_up_until) return;
 
     reports_.violations.clear();
-    if (tick.nodes == nodes_) test_nodes();
+    if (tick.nodes == greeted_) test_nodes();
     // A new node only says hello, since every condition is then synced anyway.
-    for (; nodes_ < tick.nodes; ++nodes_) run_.traffic.add_section(nodes_, 0);
+    for (; greeted_ < tick.nodes; ++greeted_) run_.traffic.add_section(greeted_, 0);
     run_.clock.lap(run_.work.check_seconds);
 
     if (reports_.violations.empty()) return;
-    if (wire_.balancing()) sites_->read_drifts(reports_.violations, reports_.drifts);
+    if (wire_.balancing()) nodes_->read_drifts(reports_.violations, reports_.drifts);
     if (joined()) wire_.send_violations(meter(), reports_);
     run_.clock.lap(run_.work.transfer_seconds);
   }
@@ -55,22 +55,22 @@ class SyncGroup : public Group {
   void answer() override {
     if (!joined()) wire_.complete(orders_);
     if (!orders_.gather.empty()) {
-      sites_->read_drifts(orders_.gather, reports_.drifts);
+      nodes_->read_drifts(orders_.gather, reports_.drifts);
       if (joined()) wire_.send_drifts(meter(), orders_, reports_);
     }
-    if (!orders_.poll.empty()) sites_->poll(orders_.poll, reports_.totals, run_.traffic);
+    if (!orders_.poll.empty()) nodes_->poll(orders_.poll, reports_.totals, run_.traffic);
     if (orders_.ask()) return;
-    if (!orders_.balanced.empty()) sites_->write_drifts(orders_.balanced, orders_.drifts);
-    if (!orders_.synced.empty()) sites_->install(orders_.synced, orders_.references, orders_.nodes);
+    if (!orders_.balanced.empty()) nodes_->write_drifts(orders_.balanced, orders_.drifts);
+    if (!orders_.synced.empty()) nodes_->install(orders_.synced, orders_.references, orders_.nodes);
     orders_.clear();
   }
 
   [[nodiscard]] Time next_event() const override {
-    return std::min(sites_ ? sites_->next_event() : never, judge_ ? judge_->next_event() : never);
+    return std::min(nodes_ ? nodes_->next_event() : never, judge_ ? judge_->next_event() : never);
   }
 
   void write(Outbox& out) override {
-    if (sites_) {
+    if (nodes_) {
       wire_.send_violations(Post(out), reports_);
       wire_.send_drifts(Post(out), orders_, reports_);
       wire_.write_totals(out, orders_, reports_);
@@ -83,7 +83,7 @@ class SyncGroup : public Group {
   }
 
   void read(MessageSection& section) override {
-    if (sites_) return wire_.read_order(section, orders_);
+    if (nodes_) return wire_.read_order(section, orders_);
     expect(run_.answering == orders_.ask(), "a report out of turn");
     wire_.read_report(section, orders_, reports_);
   }
@@ -91,11 +91,11 @@ class SyncGroup : public Group {
   [[nodiscard]] bool awaits_answers() const override { return orders_.ask(); }
 
  protected:
-  virtual void test_nodes() { run_.work.checks += sites_->check(reports_.violations); }
+  virtual void test_nodes() { run_.work.checks += nodes_->check(reports_.violations); }
 
   [[nodiscard]] std::uint32_t conditions() const { return wire_.conditions(); }
   [[nodiscard]] bool joined() const { return run_.role == Role::joined; }
-  [[nodiscard]] Post meter() { return {run_.traffic, nodes_, lists_}; }
+  [[nodiscard]] Post meter() { return {run_.traffic, greeted_, lists_}; }
 
   /// Whether the coordinator has a tick's first reports to read, or answers.
   [[nodiscard]] bool has_reports(const Tick& tick) const {
@@ -113,8 +113,8 @@ class SyncGroup : public Group {
   }
 
   Run& run_;
-  std::optional<Sites> sites_;
-  std::uint32_t nodes_ = 0;  ///< those at hand that have said hello
+  std::optional<Nodes> nodes_;
+  std::uint32_t greeted_ = 0;  ///< the nodes at hand that have said hello
   std::optional<Judge> judge_;
   std::optional<SyncCoordinator<Judge>> coordinator_;
   Orders<Judge> orders_;

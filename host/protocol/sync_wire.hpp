@@ -44,7 +44,7 @@ class SyncWire {
     });
   }
 
-  /// A site sums its nodes' answers. In a joined run, where each node has its own, Sites charge for them.
+  /// A site sums its nodes' answers. In a joined run, where each node has its own, `Nodes` charges for them.
   void write_totals(Outbox& out, const Orders<Judge>& asked, const Reports<Judge>& reports) {
     if (asked.poll.empty()) return;
     codec_.put_totals(out.for_site(SyncReport::totals), asked.poll, reports.totals, sites_.nodes());

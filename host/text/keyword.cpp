@@ -38,4 +38,15 @@ std::string normalize_keyword(std::string_view keyword) {
   return canonical;
 }
 
+std::vector<std::uint32_t> phrases_of(const std::vector<std::string>& keywords) {
+  std::vector<std::uint32_t> phrases;
+  Folding folding;
+  for (std::uint32_t id = 0; id < keywords.size(); ++id) {
+    folding.fold(keywords[id]);
+    if (folding.words().size() != 1 || folding.words().front().size != folding.text().size())
+      phrases.push_back(id);
+  }
+  return phrases;
+}
+
 }  // namespace cbmon

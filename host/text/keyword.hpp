@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cbmon {
 
@@ -10,5 +12,8 @@ namespace cbmon {
 /// Throws UsageError, whose message gives the cause but no place, if nothing is left to match or the
 /// bytes are not UTF-8.
 [[nodiscard]] std::string normalize_keyword(std::string_view keyword);
+
+/// The ids of keywords such as "new york", which are no words of the stream.
+[[nodiscard]] std::vector<std::uint32_t> phrases_of(const std::vector<std::string>& keywords);
 
 }  // namespace cbmon

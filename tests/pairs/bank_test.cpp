@@ -4,8 +4,8 @@
 #include <random>
 
 #include "host/pairs/expander.hpp"
+#include "host/pairs/nodes.hpp"
 #include "host/pairs/self_check.hpp"
-#include "host/pairs/sites.hpp"
 #include "kernels/pairs/changed_nodes.hpp"
 #include "tests/support/outcome.hpp"
 #include "tests/support/pair_streams.hpp"

@@ -1,10 +1,10 @@
-#include "host/pairs/sites.hpp"
+#include "host/pairs/nodes.hpp"
 
 #include "kernels/cpu/parallel.hpp"
 
 namespace cbmon {
 
-PairSites::PairSites(Run& run, const PairPlan& plan)
+PairNodes::PairNodes(Run& run, const PairPlan& plan)
     : plan_(plan),
       selection_(plan.feed->selection),
       now_{Window(plan.view->window, run.rules.max_age),
@@ -18,13 +18,13 @@ PairSites::PairSites(Run& run, const PairPlan& plan)
              {}});
 }
 
-std::uint64_t PairSites::Period::advance(const Tick& tick, const std::shared_ptr<const Records>& records) {
+std::uint64_t PairNodes::Period::advance(const Tick& tick, const std::shared_ptr<const Records>& records) {
   window.advance(tick, records);
   bank->grow(tick.nodes);
   return bank->apply(batch_of(window.added()), batch_of(window.expired()));
 }
 
-std::uint64_t PairSites::apply(const Tick& tick) {
+std::uint64_t PairNodes::apply(const Tick& tick) {
   nodes_ = tick.nodes;
   const std::shared_ptr<const Records> records = selection_.apply(tick.records);
   const std::uint64_t updates = now_.advance(tick, records) + (before_ ? before_->advance(tick, records) : 0);
@@ -33,12 +33,12 @@ std::uint64_t PairSites::apply(const Tick& tick) {
   return updates;
 }
 
-void PairSites::read_drifts(std::span<const Cell> cells, std::vector<PairDrift>& drifts) const {
+void PairNodes::read_drifts(std::span<const Cell> cells, std::vector<PairDrift>& drifts) const {
   drifts.resize(cells.size());
   now_.bank->read_drifts(cells, drifts);
 }
 
-void PairSites::poll(std::span<const std::uint32_t> conditions, std::vector<PairFacts>& facts,
+void PairNodes::poll(std::span<const std::uint32_t> conditions, std::vector<PairFacts>& facts,
                      Traffic& traffic) {
   polled_.list(conditions);
   now_.bank->sum(polled_.counters(), now_.sums);
@@ -56,7 +56,7 @@ void PairSites::poll(std::span<const std::uint32_t> conditions, std::vector<Pair
   }
 }
 
-void PairSites::install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references,
+void PairNodes::install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references,
                         std::uint32_t nodes) {
   zones_.resize(conditions.size());
   parallel_ranges(conditions.size(), 256, [&](std::size_t first, std::size_t last) {
@@ -67,7 +67,7 @@ void PairSites::install(std::span<const std::uint32_t> conditions, std::span<con
   now_.bank->install(conditions, zones_);
 }
 
-Time PairSites::next_event() const {
+Time PairNodes::next_event() const {
   return std::min(now_.window.next_event(), before_ ? before_->window.next_event() : never);
 }
 

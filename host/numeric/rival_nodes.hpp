@@ -11,9 +11,9 @@ namespace cbmon::numeric {
 
 /// The nodes of `cb-paper`, `gm` and `rlv`: those of `cb`, with another local test. A function that has no
 /// such test keeps its zone.
-class RivalSites : public Sites {
+class RivalNodes : public Nodes {
  public:
-  RivalSites(Run& run, const Plan& plan);
+  RivalNodes(Run& run, const Plan& plan);
 
   std::uint64_t check(std::vector<Cell>& violations);
   void install(std::span<const std::uint32_t> conditions, const Charters& charters, std::uint32_t nodes);

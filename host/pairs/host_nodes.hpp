@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "host/pairs/sites.hpp"
+#include "host/pairs/nodes.hpp"
 #include "host/protocol/cell_sweep.hpp"
 
 namespace cbmon {
@@ -13,9 +13,9 @@ namespace cbmon {
 ///
 /// `cb-paper` and `gm` replace only the cone. The published methods know no `min_count`, so where a pair
 /// fails for want of records they get the same linear zones as `cb`.
-class HostPairSites : public PairSites {
+class HostPairNodes : public PairNodes {
  public:
-  HostPairSites(Run& run, const PairPlan& plan);
+  HostPairNodes(Run& run, const PairPlan& plan);
 
   void install(std::span<const std::uint32_t> conditions, std::span<const PairReference> references,
                std::uint32_t nodes);

@@ -1,4 +1,4 @@
-#include "host/auto_pairs/site.hpp"
+#include "host/auto_pairs/quiet_node.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,16 +11,16 @@ static_assert(least_cushion > max_varint_bytes, "the cushion pays for a remittan
 
 }  // namespace
 
-Site::Site(const Terms& terms, const std::vector<WatchList>& lists, std::uint32_t node,
-           std::span<const Count> counts, Credit credit, std::uint64_t cushion)
+QuietNode::QuietNode(const Terms& terms, const std::vector<WatchList>& lists, std::uint32_t node,
+                     std::span<const Count> counts, Credit credit, std::uint64_t cushion)
     : terms_(terms), node_(node), backlog_(terms), credit_(credit), cushion_(cushion) {
   views_.reserve(lists.size());
   for (std::size_t view = 0; view < lists.size(); ++view)
     views_.emplace_back(terms, view, lists[view], counts);
 }
 
-Site::Outcome Site::advance(Time at, Pane pane, bool announce, Accumulator& scratch, Report& report,
-                            Work& work) {
+QuietNode::Outcome QuietNode::advance(Time at, Pane pane, bool announce, Accumulator& scratch, Report& report,
+                                      Work& work) {
   backlog_.shrink(at, scratch);
   const auto counts = pane.panes != nullptr ? pane.panes->counts_of(pane.index) : std::span<const Count>();
   const std::int64_t records =
@@ -57,7 +57,7 @@ Site::Outcome Site::advance(Time at, Pane pane, bool announce, Accumulator& scra
   return Outcome::reported;
 }
 
-void Site::remit(std::uint64_t pane_bytes, Report& report) {
+void QuietNode::remit(std::uint64_t pane_bytes, Report& report) {
   // It keeps some for a tick that is worse than this one, and remits more rarely as it grows richer.
   const std::uint64_t spare_bytes = bytes_for(spare());
   const std::uint64_t kept = cushion_ + std::min(pane_bytes, spare_bytes) / 2;
@@ -67,7 +67,7 @@ void Site::remit(std::uint64_t pane_bytes, Report& report) {
   credit_ -= price_of(report.remitted + varint_size(report.remitted));
 }
 
-std::optional<Reply> Site::reply(const std::vector<std::vector<std::uint32_t>>& counters) {
+std::optional<Reply> QuietNode::reply(const std::vector<std::vector<std::uint32_t>>& counters) {
   Reply reply{node_, {}};
   for (std::size_t view = 0; view < views_.size(); ++view) {
     for (const std::uint32_t counter : counters[view]) reply.counts.push_back(views_[view].own()[counter]);
@@ -79,7 +79,7 @@ std::optional<Reply> Site::reply(const std::vector<std::vector<std::uint32_t>>& 
   return reply;
 }
 
-CatchUp Site::catch_up() && {
+CatchUp QuietNode::catch_up() && {
   const std::uint64_t spare_bytes = bytes_for(std::max<Credit>(spare(), 0));
   CatchUp catch_up = std::move(backlog_).surrender(node_);
   catch_up.remitted = spare_bytes - std::min(spare_bytes, max_varint_bytes);

@@ -1,4 +1,4 @@
-#include "host/auto_pairs/site_view.hpp"
+#include "host/auto_pairs/node_view.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -7,7 +7,7 @@
 
 namespace cbmon::auto_pairs {
 
-SiteView::SiteView(const Terms& terms, std::size_t view, const WatchList& list, std::span<const Count> counts)
+NodeView::NodeView(const Terms& terms, std::size_t view, const WatchList& list, std::span<const Count> counts)
     : terms_(terms),
       view_(terms.feed.views[view]),
       readers_(terms.readers[view]),
@@ -22,7 +22,7 @@ SiteView::SiteView(const Terms& terms, std::size_t view, const WatchList& list, 
   }
 }
 
-std::span<const Count> SiteView::advance(Time at, std::span<const Count> pane, Accumulator& scratch,
+std::span<const Count> NodeView::advance(Time at, std::span<const Count> pane, Accumulator& scratch,
                                          std::vector<Count>& changes, Work& work) {
   Pane expired;
   if (!panes_.empty() && panes_.front().due <= at) {
@@ -51,14 +51,14 @@ std::span<const Count> SiteView::advance(Time at, std::span<const Count> pane, A
   return held;
 }
 
-void SiteView::count(std::span<const Count> counts, std::int32_t sign, Accumulator& corrections) {
+void NodeView::count(std::span<const Count> counts, std::int32_t sign, Accumulator& corrections) {
   for (const auto& [counter, change] : counts) {
     own_[counter] += sign * change;
     if (list_.is_exact(counter)) corrections.add(list_.counter_slot(counter), sign * change);
   }
 }
 
-std::span<const Count> SiteView::keep(Time at, std::span<const Count> pane,
+std::span<const Count> NodeView::keep(Time at, std::span<const Count> pane,
                                       std::span<const Count> corrections) {
   if (pane.empty()) return {};
   Pane& kept = panes_.emplace_back(Pane{after(at, view_.window.length), {pane.begin(), pane.end()}, {}});
@@ -77,7 +77,7 @@ std::span<const Count> SiteView::keep(Time at, std::span<const Count> pane,
   return kept.held;
 }
 
-void SiteView::admit(std::span<const Count> counts) {
+void NodeView::admit(std::span<const Count> counts) {
   const auto pairs = std::partition_point(counts.begin(), counts.end(), [&](const Count& count) {
     return count.counter < terms_.feed.index.first_pair();
   });
@@ -88,7 +88,7 @@ void SiteView::admit(std::span<const Count> counts) {
   }
 }
 
-void SiteView::test_all(Accumulator& changes, Work& work) {
+void NodeView::test_all(Accumulator& changes, Work& work) {
   // The row has left the cache since the last tick. This loop has no branch, so its loads overlap.
   suspects_.resize(live_.size());
   std::size_t suspects = 0;
@@ -110,13 +110,13 @@ void SiteView::test_all(Accumulator& changes, Work& work) {
     test_unbounded(condition, changes, work);
 }
 
-void SiteView::test_listed(Accumulator& changes, Work& work) {
+void NodeView::test_listed(Accumulator& changes, Work& work) {
   for (const WatchList::Entry& entry : list_.listed()) {
     if (entry.gauge) test(entry.condition, bounds_[entry.condition], changes, work);
   }
 }
 
-void SiteView::test_readers(std::span<const Count> counts, Accumulator& changes, Work& work) {
+void NodeView::test_readers(std::span<const Count> counts, Accumulator& changes, Work& work) {
   for (const Count& count : counts) {
     for (const std::uint32_t condition : readers_.of(count.counter)) {
       if (const auto entry = bounds_.find(condition); entry != bounds_.end()) {
@@ -128,12 +128,12 @@ void SiteView::test_readers(std::span<const Count> counts, Accumulator& changes,
   }
 }
 
-void SiteView::test_unbounded(std::uint32_t condition, Accumulator& changes, Work& work) {
+void NodeView::test_unbounded(std::uint32_t condition, Accumulator& changes, Work& work) {
   if (list_.is_listed(condition) || bounds_.contains(condition)) return;
   if (Bound bound = 0; test(condition, bound, changes, work)) bounds_.emplace(condition, bound);
 }
 
-bool SiteView::test(std::uint32_t condition, Bound& bound, Accumulator& changes, Work& work) const {
+bool NodeView::test(std::uint32_t condition, Bound& bound, Accumulator& changes, Work& work) const {
   ++work.checks;
   const Bound revised = list_.gauge(condition).revise(bound, own_.table(view_.conditions[condition]));
   if (revised != bound) {
@@ -144,7 +144,7 @@ bool SiteView::test(std::uint32_t condition, Bound& bound, Accumulator& changes,
   return bound != 0 || list_.is_listed(condition);
 }
 
-void SiteView::follow(std::uint32_t condition, Watch::Kind before) {
+void NodeView::follow(std::uint32_t condition, Watch::Kind before) {
   if (list_.watch(condition).kind == Watch::Kind::exact) {
     bounds_.erase(condition);
     return;

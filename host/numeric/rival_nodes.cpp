@@ -1,4 +1,4 @@
-#include "host/numeric/rival_sites.hpp"
+#include "host/numeric/rival_nodes.hpp"
 
 namespace cbmon::numeric {
 namespace {
@@ -10,10 +10,10 @@ Rival rival_of(Protocol protocol) {
 
 }  // namespace
 
-RivalSites::RivalSites(Run& run, const Plan& plan)
-    : Sites(run, plan), rival_(rival_of(run.protocol)), tests_(plan.conditions->size()) {}
+RivalNodes::RivalNodes(Run& run, const Plan& plan)
+    : Nodes(run, plan), rival_(rival_of(run.protocol)), tests_(plan.conditions->size()) {}
 
-std::uint64_t RivalSites::check(std::vector<Cell>& violations) {
+std::uint64_t RivalNodes::check(std::vector<Cell>& violations) {
   const std::span<const std::uint32_t> nodes = changed_nodes();
   std::uint64_t checks = 0;
   for (std::uint32_t condition = 0; condition < tests_.size(); ++condition) {
@@ -33,9 +33,9 @@ std::uint64_t RivalSites::check(std::vector<Cell>& violations) {
   return checks;
 }
 
-void RivalSites::install(std::span<const std::uint32_t> conditions, const Charters& charters,
+void RivalNodes::install(std::span<const std::uint32_t> conditions, const Charters& charters,
                          std::uint32_t nodes) {
-  Sites::install(conditions, charters, nodes);
+  Nodes::install(conditions, charters, nodes);
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     tests_[conditions[i]].reset();
     if (!charters[i]) continue;
@@ -47,13 +47,13 @@ void RivalSites::install(std::span<const std::uint32_t> conditions, const Charte
   }
 }
 
-void RivalSites::take_coordinates(std::uint32_t condition, std::span<const Rounded> point) {
+void RivalNodes::take_coordinates(std::uint32_t condition, std::span<const Rounded> point) {
   point_.clear();
   for (const std::uint32_t slot : ensemble_of(condition).layout().slots(0))
     point_.push_back(point[slot].value);
 }
 
-bool RivalSites::passes(std::uint32_t condition, const Test& test) const {
+bool RivalNodes::passes(std::uint32_t condition, const Test& test) const {
   const Function& function = ensemble_of(condition).rules()[0].function;
   return function.passes(rival_, test.reference, point_, test.goal.bound, test.goal.holds);
 }

@@ -18,11 +18,11 @@ namespace cbmon::auto_pairs {
 ///
 /// With a window in time, the coordinator takes each rise of an exact counter back by itself one window
 /// later. So a rise counts as *sent*, and only the *held* rest of a pane is reported again when it expires.
-class SiteView {
+class NodeView {
  public:
   /// `list` must outlive it. The coordinator knows the `counts` that it starts with, and so its fresh
   /// bounds for the listed conditions.
-  SiteView(const Terms& terms, std::size_t view, const WatchList& list, std::span<const Count> counts);
+  NodeView(const Terms& terms, std::size_t view, const WatchList& list, std::span<const Count> counts);
 
   /// Takes a tick's counts, appends by slot what must be reported, and returns the counts that it holds
   /// back, which last until the next call. `scratch` is left empty.

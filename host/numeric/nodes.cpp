@@ -25,7 +25,7 @@ Plan::Plan(std::shared_ptr<const Feed> whole, const Feed::View& view)
   conditions = std::make_shared<const std::vector<Ensemble>>(std::move(ensembles));
 }
 
-Sites::Sites(Run& run, const Plan& plan)
+Nodes::Nodes(Run& run, const Plan& plan)
     : plan_(plan),
       selection_(plan.feed->selection()),
       window_(plan.window, run.rules.max_age),
@@ -36,7 +36,7 @@ Sites::Sites(Run& run, const Plan& plan)
   }
 }
 
-std::uint64_t Sites::apply(const Tick& tick) {
+std::uint64_t Nodes::apply(const Tick& tick) {
   selected_ = nullptr;  // so that the selection can reuse its memory
   selected_ = selection_.apply(tick.records);
   window_.advance(tick, selected_);
@@ -51,14 +51,14 @@ std::uint64_t Sites::apply(const Tick& tick) {
   return updates;
 }
 
-std::uint64_t Sites::check(std::vector<Cell>& violations) {
+std::uint64_t Nodes::check(std::vector<Cell>& violations) {
   std::uint64_t checks = 0;
   for (std::uint32_t condition = 0; condition < drifts_.size(); ++condition)
     checks += check_zone(condition, violations);
   return checks;
 }
 
-std::uint64_t Sites::check_zone(std::uint32_t condition, std::vector<Cell>& violations) {
+std::uint64_t Nodes::check_zone(std::uint32_t condition, std::vector<Cell>& violations) {
   const std::span<const std::uint32_t> nodes = changed_nodes();
   find_phi(condition, nodes);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -67,7 +67,7 @@ std::uint64_t Sites::check_zone(std::uint32_t condition, std::vector<Cell>& viol
   return has_zone_[condition] ? nodes.size() : 0;
 }
 
-void Sites::values(std::span<const Cell> cells, std::vector<double>& values) {
+void Nodes::values(std::span<const Cell> cells, std::vector<double>& values) {
   values.clear();
   for_each_condition(cells, [&](std::uint32_t condition, std::span<const std::uint32_t> nodes) {
     find_phi(condition, nodes);
@@ -75,7 +75,7 @@ void Sites::values(std::span<const Cell> cells, std::vector<double>& values) {
   });
 }
 
-void Sites::find_phi(std::uint32_t condition, std::span<const std::uint32_t> nodes) {
+void Nodes::find_phi(std::uint32_t condition, std::span<const std::uint32_t> nodes) {
   if (has_zone_[condition]) {
     drifts_[condition].check(nodes, phi_);
     return;
@@ -87,7 +87,7 @@ void Sites::find_phi(std::uint32_t condition, std::span<const std::uint32_t> nod
     phi_.push_back(drift.moments.limbs().count == 0 && drift.counts.empty() ? 0 : HUGE_VAL);
 }
 
-void Sites::read_drifts(std::span<const Cell> cells, std::vector<Tally>& drifts) {
+void Nodes::read_drifts(std::span<const Cell> cells, std::vector<Tally>& drifts) {
   drifts.clear();
   for_each_condition(cells, [&](std::uint32_t condition, std::span<const std::uint32_t> nodes) {
     drifts_[condition].read(nodes, false, read_);
@@ -95,7 +95,7 @@ void Sites::read_drifts(std::span<const Cell> cells, std::vector<Tally>& drifts)
   });
 }
 
-void Sites::write_drifts(std::span<const Cell> cells, std::span<const Tally> drifts) {
+void Nodes::write_drifts(std::span<const Cell> cells, std::span<const Tally> drifts) {
   const Tally* next = drifts.data();
   for_each_condition(cells, [&](std::uint32_t condition, std::span<const std::uint32_t> nodes) {
     drifts_[condition].read(nodes, true, read_);
@@ -104,7 +104,7 @@ void Sites::write_drifts(std::span<const Cell> cells, std::span<const Tally> dri
   });
 }
 
-void Sites::poll(std::span<const std::uint32_t> conditions, std::vector<Tally>& totals, Traffic& traffic) {
+void Nodes::poll(std::span<const std::uint32_t> conditions, std::vector<Tally>& totals, Traffic& traffic) {
   totals.assign(conditions.size(), {});
   std::uint64_t at_rest = 0;  // the answer of a node that has not moved
   for (std::size_t i = 0; i < conditions.size(); ++i) {
@@ -120,7 +120,7 @@ void Sites::poll(std::span<const std::uint32_t> conditions, std::vector<Tally>& 
   traffic.add_section_for_all(at_rest);
 }
 
-void Sites::install(std::span<const std::uint32_t> conditions, const Charters& charters,
+void Nodes::install(std::span<const std::uint32_t> conditions, const Charters& charters,
                     std::uint32_t /*nodes*/) {
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     has_zone_[conditions[i]] = charters[i] != nullptr;

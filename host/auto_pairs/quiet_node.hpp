@@ -5,17 +5,17 @@
 #include <vector>
 
 #include "host/auto_pairs/backlog.hpp"
-#include "host/auto_pairs/site_view.hpp"
+#include "host/auto_pairs/node_view.hpp"
 
 namespace cbmon::auto_pairs {
 
 /// A withholding node and its side of the ledger. It always keeps the credit to catch up, and says so when
 /// it could not send something and still keep it; then only `catch_up` may be called.
-class Site {
+class QuietNode {
  public:
   /// `lists` has one for each view, and must outlive it.
-  Site(const Terms& terms, const std::vector<WatchList>& lists, std::uint32_t node,
-       std::span<const Count> counts, Credit credit, std::uint64_t cushion);
+  QuietNode(const Terms& terms, const std::vector<WatchList>& lists, std::uint32_t node,
+            std::span<const Count> counts, Credit credit, std::uint64_t cushion);
 
   /// What `forward` would send from this node at a tick.
   struct Pane {
@@ -28,7 +28,7 @@ class Site {
   /// part of the catch-up and must be forwarded.
   Outcome advance(Time at, Pane pane, bool announce, Accumulator& scratch, Report& report, Work& work);
 
-  [[nodiscard]] SiteView& view(std::size_t view) { return views_[view]; }
+  [[nodiscard]] NodeView& view(std::size_t view) { return views_[view]; }
 
   /// Tells the counts of these counters of each view, unless it is broke.
   [[nodiscard]] std::optional<Reply> reply(const std::vector<std::vector<std::uint32_t>>& counters);
@@ -42,7 +42,7 @@ class Site {
 
   const Terms& terms_;
   std::uint32_t node_;
-  std::vector<SiteView> views_;
+  std::vector<NodeView> views_;
   Backlog backlog_;
   Credit credit_;
   std::uint64_t cushion_;

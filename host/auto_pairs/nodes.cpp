@@ -1,4 +1,4 @@
-#include "host/auto_pairs/sites.hpp"
+#include "host/auto_pairs/nodes.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -24,7 +24,7 @@ std::shared_ptr<const Panes> select(const std::shared_ptr<const Panes>& panes,
 
 }  // namespace
 
-Sites::Sites(const Terms& terms, Work& work)
+Nodes::Nodes(const Terms& terms, Work& work)
     : terms_(terms),
       work_(work),
       lists_(initial_watch_lists(terms.feed)),
@@ -34,7 +34,7 @@ Sites::Sites(const Terms& terms, Work& work)
   for (const PairView& view : terms.feed.views) wake_queues_.emplace_back(view.window.length);
 }
 
-void Sites::observe(Time at, const std::shared_ptr<const Panes>& panes, Reports& reports) {
+void Nodes::observe(Time at, const std::shared_ptr<const Panes>& panes, Reports& reports) {
   const bool first_tick = std::exchange(first_tick_, false);
   for (WakeQueue& queue : wake_queues_)
     queue.take_due(at, [&](std::uint32_t node) { woken_.push_back(node); });
@@ -44,7 +44,7 @@ void Sites::observe(Time at, const std::shared_ptr<const Panes>& panes, Reports&
     forwarded_.clear();
     for (std::size_t index = 0; index < panes->size(); ++index) {
       const std::uint32_t node = panes->node[index];
-      const Site::Pane pane{panes.get(), index};
+      const QuietNode::Pane pane{panes.get(), index};
       const bool withheld =
           first_tick ? try_to_start(at, pane, reports) : withholds(node) && advance(at, node, pane, reports);
       if (!withheld) forwarded_.push_back(index);
@@ -61,12 +61,12 @@ void Sites::observe(Time at, const std::shared_ptr<const Panes>& panes, Reports&
 
 /// At the first tick the lists are the initial ones, so a node needs no order to withhold: only the credit,
 /// which must also pay for its recall.
-bool Sites::try_to_start(Time at, Site::Pane pane, Reports& reports) {
+bool Nodes::try_to_start(Time at, QuietNode::Pane pane, Reports& reports) {
   const std::uint32_t node = pane.panes->node[pane.index];
   if (node >= terms_.node_limit || pane.panes->bytes[pane.index] < bare_message_bytes + catch_up_bytes)
     return false;
   start(node, -price_of(bare_message_bytes), least_cushion);
-  if (sites_[node]->advance(at, pane, true, scratch_, report_, work_) == Site::Outcome::broke) {
+  if (quiet_[node]->advance(at, pane, true, scratch_, report_, work_) == QuietNode::Outcome::broke) {
     stop(node);
     return false;
   }
@@ -75,24 +75,24 @@ bool Sites::try_to_start(Time at, Site::Pane pane, Reports& reports) {
   return true;
 }
 
-bool Sites::advance(Time at, std::uint32_t node, Site::Pane pane, Reports& reports) {
-  const Site::Outcome outcome = sites_[node]->advance(at, pane, false, scratch_, report_, work_);
-  if (outcome == Site::Outcome::broke) {
+bool Nodes::advance(Time at, std::uint32_t node, QuietNode::Pane pane, Reports& reports) {
+  const QuietNode::Outcome outcome = quiet_[node]->advance(at, pane, false, scratch_, report_, work_);
+  if (outcome == QuietNode::Outcome::broke) {
     reports.catch_ups.push_back(catch_up(node));
     return false;
   }
-  if (outcome == Site::Outcome::reported) reports.reports.push_back(report_);
+  if (outcome == QuietNode::Outcome::reported) reports.reports.push_back(report_);
   note(at, node, pane);
   return true;
 }
 
-void Sites::note(Time at, std::uint32_t node, Site::Pane pane) {
+void Nodes::note(Time at, std::uint32_t node, QuietNode::Pane pane) {
   advanced_at_[node] = at;
   if (pane.panes == nullptr) return;
   for (WakeQueue& queue : wake_queues_) queue.add(at, node);
 }
 
-void Sites::obey(const Orders& orders, Replies& replies) {
+void Nodes::obey(const Orders& orders, Replies& replies) {
   for (const std::uint32_t node : orders.recalled) replies.catch_ups.push_back(catch_up(node));
   if (!orders.kept.empty()) follow(orders, replies);
   if (orders.released.empty()) return;
@@ -108,19 +108,19 @@ void Sites::obey(const Orders& orders, Replies& replies) {
   }
 }
 
-void Sites::follow(const Orders& orders, Replies& replies) {
+void Nodes::follow(const Orders& orders, Replies& replies) {
   std::vector<std::vector<std::uint32_t>> asked;
   for (std::size_t view = 0; view < lists_.size(); ++view) {
     expect(lists_[view].can_apply(orders.changes[view]), "changes that do not fit the list");
     const std::vector<FormerWatch> changed = lists_[view].before(orders.changes[view]);
     asked.push_back(lists_[view].apply(orders.changes[view]));
     for (const std::uint32_t node : orders.kept) {
-      for (const auto& [condition, kind] : changed) sites_[node]->view(view).follow(condition, kind);
+      for (const auto& [condition, kind] : changed) quiet_[node]->view(view).follow(condition, kind);
     }
   }
   if (std::all_of(asked.begin(), asked.end(), [](const auto& counters) { return counters.empty(); })) return;
   for (const std::uint32_t node : orders.kept) {
-    if (std::optional<Reply> reply = sites_[node]->reply(asked)) {
+    if (std::optional<Reply> reply = quiet_[node]->reply(asked)) {
       replies.replies.push_back(std::move(*reply));
     } else {
       replies.catch_ups.push_back(catch_up(node));
@@ -128,37 +128,37 @@ void Sites::follow(const Orders& orders, Replies& replies) {
   }
 }
 
-void Sites::start(std::uint32_t node, Credit credit, std::uint64_t cushion) {
-  if (node >= sites_.size()) {
-    sites_.resize(node + 1);
+void Nodes::start(std::uint32_t node, Credit credit, std::uint64_t cushion) {
+  if (node >= quiet_.size()) {
+    quiet_.resize(node + 1);
     advanced_at_.resize(node + 1, never);
   }
-  sites_[node] = std::make_unique<Site>(terms_, lists_, node, rows_.of(node), credit, cushion);
+  quiet_[node] = std::make_unique<QuietNode>(terms_, lists_, node, rows_.of(node), credit, cushion);
   ++withholding_;
 }
 
-void Sites::stop(std::uint32_t node) {
-  sites_[node].reset();
+void Nodes::stop(std::uint32_t node) {
+  quiet_[node].reset();
   --withholding_;
 }
 
-CatchUp Sites::catch_up(std::uint32_t node) {
+CatchUp Nodes::catch_up(std::uint32_t node) {
   expect(withholds(node), "a recall of a node that forwards");
-  CatchUp message = std::move(*sites_[node]).catch_up();
+  CatchUp message = std::move(*quiet_[node]).catch_up();
   stop(node);
   return message;
 }
 
-std::vector<std::uint32_t> Sites::withholding_except(std::vector<std::uint32_t> nodes) const {
+std::vector<std::uint32_t> Nodes::withholding_except(std::vector<std::uint32_t> nodes) const {
   std::sort(nodes.begin(), nodes.end());
   std::vector<std::uint32_t> others;
-  for (std::uint32_t node = 0; node < sites_.size(); ++node) {
+  for (std::uint32_t node = 0; node < quiet_.size(); ++node) {
     if (withholds(node) && !std::binary_search(nodes.begin(), nodes.end(), node)) others.push_back(node);
   }
   return others;
 }
 
-Time Sites::next_event() const {
+Time Nodes::next_event() const {
   Time next = never;
   for (const WakeQueue& queue : wake_queues_) next = std::min(next, queue.next_due());
   return next;

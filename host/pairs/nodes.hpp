@@ -22,9 +22,9 @@ struct PairPlan {
 };
 
 /// The nodes' half of the convex-bound protocols for one view of keyword pairs. See SyncGroup.
-class PairSites {
+class PairNodes {
  public:
-  PairSites(Run& run, const PairPlan& plan);
+  PairNodes(Run& run, const PairPlan& plan);
 
   std::uint64_t apply(const Tick& tick);
   [[nodiscard]] std::span<const std::uint32_t> changed_nodes() const { return now_.bank->changed_nodes(); }

@@ -1,4 +1,4 @@
-#include "host/pairs/host_sites.hpp"
+#include "host/pairs/host_nodes.hpp"
 
 #include <cmath>
 #include <functional>
@@ -47,16 +47,16 @@ double floors_value(const PairZone& zone, const PairDrift& drift) {
 
 }  // namespace
 
-HostPairSites::HostPairSites(Run& run, const PairPlan& plan)
-    : PairSites(run, plan), protocol_(run.protocol), installed_(plan.view->conditions.size()) {
+HostPairNodes::HostPairNodes(Run& run, const PairPlan& plan)
+    : PairNodes(run, plan), protocol_(run.protocol), installed_(plan.view->conditions.size()) {
   for (std::uint32_t condition = 0; condition < installed_.size(); ++condition) {
     installed_[condition].rule = plan.view->rule_of(condition).rule;
   }
 }
 
-void HostPairSites::install(std::span<const std::uint32_t> conditions,
+void HostPairNodes::install(std::span<const std::uint32_t> conditions,
                             std::span<const PairReference> references, std::uint32_t nodes) {
-  PairSites::install(conditions, references, nodes);
+  PairNodes::install(conditions, references, nodes);
   all_nodes_ = nodes;
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     Installed& installed = installed_[conditions[i]];
@@ -64,7 +64,7 @@ void HostPairSites::install(std::span<const std::uint32_t> conditions,
   }
 }
 
-void HostPairSites::values(std::span<const Cell> cells, std::vector<double>& values) {
+void HostPairNodes::values(std::span<const Cell> cells, std::vector<double>& values) {
   read_drifts(cells, drifts_);
   values.resize(cells.size());
   parallel_ranges(cells.size(), 4096, [&](std::size_t first, std::size_t last) {
@@ -81,7 +81,7 @@ void HostPairSites::values(std::span<const Cell> cells, std::vector<double>& val
   });
 }
 
-std::uint64_t HostPairSites::check(std::vector<Cell>& violations) {
+std::uint64_t HostPairNodes::check(std::vector<Cell>& violations) {
   violations.clear();
   sweep_.run(installed_.size(), std::identity(), changed_nodes(), [&](std::span<const Cell> cells) {
     read_drifts(cells, drifts_);
@@ -93,7 +93,7 @@ std::uint64_t HostPairSites::check(std::vector<Cell>& violations) {
   return installed_.size() * changed_nodes().size();
 }
 
-bool HostPairSites::passes(const Installed& installed, const PairDrift& drift) const {
+bool HostPairNodes::passes(const Installed& installed, const PairDrift& drift) const {
   const auto& [table, stance, firing] = installed.reference;
   const Rule& rule = *installed.rule;
   const PairZone& zone = installed.zone;

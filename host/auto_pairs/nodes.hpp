@@ -4,16 +4,16 @@
 #include <memory>
 #include <vector>
 
-#include "host/auto_pairs/site.hpp"
+#include "host/auto_pairs/quiet_node.hpp"
 #include "host/auto_pairs/wake_queue.hpp"
 #include "host/auto_pairs/window_rows.hpp"
 
 namespace cbmon::auto_pairs {
 
-/// The nodes' half of `auto` for one feed. Each node either forwards its panes or is a Site.
-class Sites {
+/// The nodes' half of `auto` for one feed. Each node either forwards its panes or is a QuietNode.
+class Nodes {
  public:
-  Sites(const Terms& terms, Work& work);
+  Nodes(const Terms& terms, Work& work);
 
   /// Takes what `forward` would send at a tick, which may be null.
   void observe(Time at, const std::shared_ptr<const Panes>& panes, Reports& reports);
@@ -28,21 +28,21 @@ class Sites {
   [[nodiscard]] bool restless() const { return terms_.in_records && !woken_.empty(); }
 
  private:
-  [[nodiscard]] bool withholds(std::uint32_t node) const { return node < sites_.size() && sites_[node]; }
+  [[nodiscard]] bool withholds(std::uint32_t node) const { return node < quiet_.size() && quiet_[node]; }
   void start(std::uint32_t node, Credit credit, std::uint64_t cushion);
   void stop(std::uint32_t node);
   CatchUp catch_up(std::uint32_t node);
 
   /// These two return whether the node withholds its pane.
-  bool try_to_start(Time at, Site::Pane pane, Reports& reports);
-  bool advance(Time at, std::uint32_t node, Site::Pane pane, Reports& reports);
-  void note(Time at, std::uint32_t node, Site::Pane pane);
+  bool try_to_start(Time at, QuietNode::Pane pane, Reports& reports);
+  bool advance(Time at, std::uint32_t node, QuietNode::Pane pane, Reports& reports);
+  void note(Time at, std::uint32_t node, QuietNode::Pane pane);
   void follow(const Orders& orders, Replies& replies);
 
   const Terms& terms_;
   Work& work_;
   std::vector<WatchList> lists_;  ///< as every withholding node has them
-  std::vector<std::unique_ptr<Site>> sites_;
+  std::vector<std::unique_ptr<QuietNode>> quiet_;
   std::size_t withholding_ = 0;
   WindowRows rows_;
   std::vector<WakeQueue> wake_queues_;  ///< of each window in time
