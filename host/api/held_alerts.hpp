@@ -14,8 +14,9 @@ class HeldAlerts {
   void discard() { held_.clear(); }
 
   void release(const AlertHandler& handler) {
-    for (; !held_.empty(); held_.pop_front()) {
-      Held& held = held_.front();
+    while (!held_.empty()) {
+      Held held = std::move(held_.front());
+      held_.pop_front();  // first, as the handler may push records and so come back here
       held.alert.a = held.a;
       held.alert.b = held.b;
       handler(held.alert);

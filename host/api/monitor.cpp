@@ -1,6 +1,6 @@
 #include "cbmon/monitor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
@@ -30,6 +30,11 @@ class Monitor::Stream {
         grammar_(set_.schema, options.nodes != 0),
         builder_(grammar_, [this](Time time) { return admit(time); }),
         arena_(options.threads != 0 ? options.threads : tbb::task_arena::automatic) {
+    for (const std::size_t field : grammar_.fields.required) {
+      if (std::ranges::count(grammar_.fields.time, field) + std::ranges::count(grammar_.fields.text, field) ==
+          0)
+        unseen_fields_.push_back(field);
+    }
     layout_->decimal_mark = DecimalMark::point;
     result_.nodes_dealt = options.nodes != 0;
     result_.threads = arena_.max_concurrency();
@@ -44,6 +49,7 @@ class Monitor::Stream {
     });
     reject(on_reject);
     if (batch_.records.empty()) return;
+    std::erase_if(unseen_fields_, [this](std::size_t field) { return batch_.tallies[field].present; });
     result_.input.records += batch_.records.size();
     work([&] {
       if (!live_->add(batch_.records, builder_.vocabulary()) || live_->bloated())
@@ -53,12 +59,15 @@ class Monitor::Stream {
   }
 
   void advance_to(Time time) {
-    if (!counted() && !finished_) work([&] { live_->close(time); });
+    if (counted() || finished_) return;
+    const Time end_of_time = never - 2 * set_.every.length;  // the tick after a closed one must exist
+    work([&] { live_->close(std::min(time, end_of_time)); });
   }
 
   void finish() {
     if (std::exchange(finished_, true) || live_->records() == 0) return;
     work([&] { live_->decide_early(counted() ? static_cast<Time>(live_->records()) - 1 : latest_); });
+    if (!unseen_fields_.empty()) throw UsageError(never_given(unseen_fields_.front()));
   }
 
   [[nodiscard]] Counts counts() const {
@@ -68,11 +77,18 @@ class Monitor::Stream {
     result.engine.records = result_.input.records;
     result.engine.fired = result_.engine.fired;
     result.engine.resolved = result_.engine.resolved;
+    if (result.input.records != 0) {
+      for (const std::size_t field : unseen_fields_) result.input.notes.push_back(never_given(field));
+    }
     return counts_of(set_, result);
   }
 
  private:
   [[nodiscard]] bool counted() const { return set_.every.in_records(); }
+
+  [[nodiscard]] std::string never_given(std::size_t field) const {
+    return fmt::format("no record has the field {:?}, which the rules use", grammar_.fields.names[field]);
+  }
 
   /// Runs the job on the monitor's threads, and then hands out its alerts on the caller's.
   template <class Job>
@@ -131,6 +147,7 @@ class Monitor::Stream {
   std::shared_ptr<Layout> layout_ = std::make_shared<Layout>();
   LiveBuilder builder_;
   Batch batch_;
+  std::vector<std::size_t> unseen_fields_;  ///< that the rules use, and that go by name
   Front front_;
   Time latest_ = long_ago;
   bool finished_ = false;

@@ -1,13 +1,26 @@
 #include "cbmon/record_batch.hpp"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "host/text/bytes.hpp"
 
 namespace cbmon {
+namespace {
+
+using Digits = std::array<char, 32>;
+
+/// As a file would have it, so that tests and `missing` apply alike: the shortest digits that read back the
+/// same, and 100000 rather than 1e+05.
+template <class Number>
+std::string_view spell(Number number, Digits& digits) {
+  return {digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number)};
+}
+
+}  // namespace
 
 void RecordBatch::add(Timestamp time, std::string_view node, std::string_view text,
                       std::span<const Field> fields) {
@@ -16,16 +29,16 @@ void RecordBatch::add(Timestamp time, std::string_view node, std::string_view te
   keep(text);
   for (const Field& field : fields) {
     keep(field.name);
+    Digits digits;
     if (const auto* word = std::get_if<std::string_view>(&field.value)) {
       keep(*word);
-      continue;
+    } else if (const auto* whole = std::get_if<std::int64_t>(&field.value)) {
+      keep(spell(*whole, digits), true);
+    } else if (const double number = std::get<double>(field.value); std::isnan(number)) {
+      keep("");
+    } else {
+      keep(spell(number, digits), true);
     }
-    // As the shortest digits that read back the same, so that tests and `missing` apply as they do to a file.
-    const double number = std::get<double>(field.value);
-    std::array<char, 32> digits;
-    const char* end =
-        std::isnan(number) ? digits.data() : std::to_chars(digits.begin(), digits.end(), number).ptr;
-    keep({digits.data(), static_cast<std::size_t>(end - digits.data())}, !std::isnan(number));
   }
 }
 

@@ -20,7 +20,7 @@ using RejectHandler = std::function<void(std::size_t index, std::string_view cau
 /// Watches a stream that is pushed to it. One thread may use it at a time, and handlers run on that thread.
 ///
 /// Its memory follows the windows, not the length of the stream. After any exception but those that `push`
-/// names, it must not be used again.
+/// and `finish` name, it must not be used again.
 class CBMON_API Monitor {
  public:
   /// Throws UsageError for bad options, and std::runtime_error if the back end cannot be used.
@@ -40,6 +40,7 @@ class CBMON_API Monitor {
   void advance_to(Timestamp time);
 
   /// Decides the remaining ticks, up to the one after the latest record. The stream then takes no more.
+  /// After that it throws UsageError if no record had a field that the rules use, as when one is misspelt.
   void finish();
 
   [[nodiscard]] Counts counts() const;

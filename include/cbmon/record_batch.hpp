@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <string_view>
@@ -17,7 +18,7 @@ using Timestamp = std::chrono::sys_time<std::chrono::nanoseconds>;
 /// A field that a rule computes with or tests. NaN is a missing number.
 struct Field {
   std::string_view name;
-  std::variant<double, std::string_view> value;
+  std::variant<double, std::int64_t, std::string_view> value;
 };
 
 /// Records on their way to a monitor. It keeps a copy of all that it is given. Text is UTF-8.

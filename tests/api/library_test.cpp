@@ -174,6 +174,34 @@ TEST(Library, AlertsComeOnTheCallersThread) {
   EXPECT_THROW(moved.push(readings({{1h, 9}})), UsageError);
 }
 
+TEST(Library, AMisspeltFieldDoesNotPassForAQuietStream) {
+  Watcher watcher(rules_for("- {alert: High, expr: mean(X) > 5}"));
+  watcher.monitor.push(readings({{1min, 9}}));
+  EXPECT_THAT(watcher.monitor.counts().input_notes, HasSubstr("\"X\""));
+  EXPECT_THAT([&] { watcher.monitor.finish(); }, ThrowsMessage<UsageError>(HasSubstr("\"X\"")));
+}
+
+TEST(Library, NumbersCompareAsTheyWouldBeWritten) {
+  Watcher watcher(rules_for(R"(- {alert: High, expr: mean(x) > 5, min_count: 2, where: code == "100000"})"));
+  RecordBatch batch;
+  batch.add(start, "", "", {{"x", 9}, {"code", 100000.0}});
+  batch.add(start, "", "", {{"x", 9.5}, {"code", 100000}});
+  watcher.monitor.push(batch);
+  watcher.monitor.finish();
+  EXPECT_THAT(watcher.lines, ElementsAre(HasSubstr("9.25")));
+}
+
+TEST(Library, AHandlerMayUseItsMonitor) {
+  std::vector<bool> changes;
+  Monitor monitor(level_rules(), [&](const Alert& alert) {
+    changes.push_back(alert.firing);
+    monitor.advance_to(Timestamp::max());
+  });
+  monitor.push(readings({{1min, 9}, {11min, 9}}));
+  monitor.finish();
+  EXPECT_THAT(changes, ElementsAre(true, false));
+}
+
 TEST(Library, RefusesBadRulesAndOptions) {
   EXPECT_THAT([] { static_cast<void>(rules_for("- {alert: A, expr: men(x) > 5}")); },
               ThrowsMessage<UsageError>(HasSubstr("mean")));
