@@ -1,6 +1,8 @@
 """Kills and restarts, which must change no alert."""
 
+import shutil
 import signal
+from pathlib import Path
 
 from harness import EVERY_KIND, Run, readings, varied_lines, wait_for
 from local_sites import deal_to_sites
@@ -71,6 +73,19 @@ class Failures(SiteCase):
             changes += coordinator.changes()
         self.assertEqual(changes, ["Hot firing", "Hot resolved"])
         self.assertIn("1 record came after", nodes[1].errors())
+
+    def test_the_stored_states_of_version_2_open(self) -> None:
+        """Never make `stored` again: it stands for the folders that users have."""
+        shutil.copytree(Path(__file__).parent / "stored", self.folder, dirs_exist_ok=True)
+        self.serve()
+        coordinator = self.coordinator("--expect a,b --state coordinator")
+        pipe = self.node("a", "--state a --lateness 0 -")
+        pipe.send((self.folder / "a.jsonl").read_text())
+        self.ended(coordinator, pipe, self.node("b", "--state b b.jsonl"))
+        lines = coordinator.alerts()
+        changes = [" ".join(line[key] for key in ("time", "alert", "state", "since")) for line in lines]
+        self.assertEqual(changes, (self.folder / "expected.txt").read_text().splitlines())
+        self.assertNotIn("warning", coordinator.errors())
 
     def test_a_pipe_goes_on_after_a_clean_stop(self) -> None:
         self.write("rules.yaml", "window: 2m\nevery: 1m\nrules:\n- {alert: Hot, expr: mean(x) > 0.8}\n")
