@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "host/cluster/lockstep.hpp"
 #include "host/cluster/muster.hpp"
@@ -74,6 +75,7 @@ class CoordinatorPeer::Machine {
   Time pause_until_ = 0;
   std::size_t first_awaited_ = 0;       ///< while parting, no site before it is
   std::vector<std::uint64_t> records_;  ///< of each site, as it said in parting
+  std::set<std::size_t> summarized_;    ///< the sites whose summaries `lockstep_` has
   EngineStats earlier_stats_;           ///< of the epochs that are over
 };
 
@@ -145,6 +147,7 @@ void CoordinatorPeer::Machine::take_report(std::size_t site, ByteSpan body) {
 void CoordinatorPeer::Machine::end_epoch() {
   if (lockstep_) add_work(earlier_stats_, lockstep_->half().stats());
   lockstep_.reset();
+  summarized_.clear();
   for (Downlink* link : roll.links()) {
     link->cancel();
     link->detain(false);
@@ -179,8 +182,10 @@ void CoordinatorPeer::Machine::call_finish(std::size_t site) {
 void CoordinatorPeer::Machine::take_finished(std::size_t site, ByteSpan body) {
   const cluster::Finished finished = cluster::decode_finished(body);
   if (finished.has_more) return start_epoch();
-  if (lockstep_ && !finished.summary.empty())
+  if (lockstep_ && !finished.summary.empty()) {
     lockstep_->half().take_summary(static_cast<std::uint32_t>(site), finished.summary);
+    summarized_.insert(site);
+  }
   records_[site] = finished.records;
   roll.links()[site]->settle();
   dismiss_if_done();
@@ -249,6 +254,9 @@ EngineStats CoordinatorPeer::Machine::stats() const {
     stats.unseen_keywords.clear();
     stats.undefined_rules.clear();
   }
+  // A part of what centralising would send is no measure for all that was sent.
+  if (core.port.counters.epochs > 1 || summarized_.size() < roll.links().size())
+    stats.forward_messages = stats.forward_bytes = 0;
   stats.records = std::accumulate(records_.begin(), records_.end(), std::uint64_t{0});
   stats.ticks = decisions.ticks;
   stats.fired = decisions.fired;
@@ -292,6 +300,10 @@ void CoordinatorPeer::retire_site(const std::string& name, Time now) {
   } else {
     machine_->start_epoch();
   }
+}
+
+void CoordinatorPeer::give_up() {
+  for (Downlink* link : machine_->roll.links()) link->turn_away(Refusal::failed);
 }
 
 SavedCoordinator CoordinatorPeer::state() const {

@@ -75,6 +75,8 @@ class CoordinatorPeer {
   /// Sends what is due. Returns when to call again at the latest, or `never`. It is cheap until then.
   Time poll(Time now);
   void set_max_payload(std::size_t bytes);
+  /// Tells the sites that one of those has thrown, so that they do not wait. Call nothing after it.
+  void give_up();
 
   // From the next tick, the windows have all of the site's records, or none. Save before anything else is
   // received. They throw UsageError if there is nothing to change, or no site would be left.
@@ -98,7 +100,8 @@ class CoordinatorPeer {
   [[nodiscard]] std::vector<SiteStatus> sites(Time now) const;
   [[nodiscard]] const LinkCounters& counters() const;
   /// With the traffic of replays. What only the sites know is there once it has finished, and but
-  /// for `records` it is of the last epoch alone.
+  /// for `records` it is of the last epoch alone. The figures of `forward` are 0 unless they cover the whole
+  /// run.
   [[nodiscard]] EngineStats stats() const;
 
  private:

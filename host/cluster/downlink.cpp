@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/cluster/build_mark.hpp"
+
 namespace cbmon::cluster {
 
 CoordinatorCore::CoordinatorCore(const RuleSet& rule_set, CoordinatorOptions coordinator_options,
@@ -12,6 +14,7 @@ CoordinatorCore::CoordinatorCore(const RuleSet& rule_set, CoordinatorOptions coo
     : rules(rule_set),
       options(std::move(coordinator_options)),
       outputs(std::move(peer_outputs)),
+      build(build_mark(rules)),
       fingerprint(fingerprint_of(rules)),
       codec(rules.every.length),
       port(options.link) {}
@@ -111,6 +114,7 @@ Downlink::News Downlink::take_hello(const Part& part) {
 
 Refusal Downlink::objection_to(const Hello& hello) const {
   const EngineOptions& own = core_.options.engine;
+  if (hello.build != core_.build) return Refusal::build;
   if (hello.fingerprint != core_.fingerprint) return Refusal::rules;
   if (hello.protocol.value_or(own.protocol) != own.protocol) return Refusal::protocol;
   if (hello.shards != 0 && hello.shards != own.shard.count) return Refusal::shard;

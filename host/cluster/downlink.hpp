@@ -21,6 +21,7 @@ struct CoordinatorCore {
   const RuleSet& rules;
   CoordinatorOptions options;
   CoordinatorPeer::Outputs outputs;
+  std::uint32_t build;
   std::uint32_t fingerprint;
   TickCodec codec;
   Port port;
@@ -57,7 +58,7 @@ class Downlink {
   /// While set, it pings so often that a site which has answered does not leave.
   void detain(bool detain) { detaining_ = detain; }
   void dismiss() { send(Kind::dismissal, Purpose::control, {}); }
-  void tell_retired() { send(Kind::refusal, Purpose::control, encode(Refusal::retired)); }
+  void turn_away(Refusal refusal) { send(Kind::refusal, Purpose::control, encode(refusal)); }
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool awaited() const { return awaited_; }

@@ -34,6 +34,13 @@ enum class Kind : std::uint8_t {
 /// Where a message counts in a Flow.
 enum class Purpose : std::uint8_t { protocol, heartbeat, control, repeat };
 
+/// That of a tick's call or answer with so many bytes of the protocol. Which ticks a site can skip depends on
+/// its records, so a message that tells of that is no heartbeat.
+[[nodiscard]] inline Purpose purpose_of(std::size_t payload, bool skips_no_tick) {
+  if (payload != 0) return Purpose::protocol;
+  return skips_no_tick ? Purpose::heartbeat : Purpose::control;
+}
+
 struct Envelope {
   Kind kind = Kind::ping;
   Purpose purpose = Purpose::control;

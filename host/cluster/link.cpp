@@ -8,6 +8,8 @@ std::string cause_of(Refusal refusal) {
       break;
     case Refusal::version:
       return "they speak different wire versions; run one release of cbmon everywhere";
+    case Refusal::build:
+      return "they are different builds of cbmon; run one release everywhere, and for pca_score one package";
     case Refusal::rules:
       return "they have different rules";
     case Refusal::protocol:
@@ -18,6 +20,8 @@ std::string cause_of(Refusal refusal) {
       return "the coordinator expects no site of this name";
     case Refusal::retired:
       return "the site has been retired";
+    case Refusal::failed:
+      return "the coordinator has stopped with an error, which its own output gives";
     case Refusal::twin:
       return "another live process already has this part";
   }

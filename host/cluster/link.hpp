@@ -34,12 +34,14 @@ struct LinkOptions {
 enum class Refusal : std::uint8_t {
   none,
   version,     ///< of the wire format
+  build,       ///< of the program, where that can change a zone
   rules,       ///< they differ in something that decides an alert
   protocol,    ///< the site insists on another
   shard,       ///< they split the conditions differently
   unexpected,  ///< the coordinator has no site of this name
   retired,
-  twin,  ///< another live process has the same name, or the same shard
+  failed,  ///< the coordinator has stopped at a mistake in the job
+  twin,    ///< another live process has the same name, or the same shard
 };
 
 /// What completes "... is refused: ".
@@ -53,8 +55,8 @@ struct Volume {
 /// The messages that went one way, as a broker counts them: each part is one, with its envelope.
 struct Flow {
   Volume protocol;    ///< calls and answers that carry bytes of the protocol
-  Volume heartbeats;  ///< those that only say "run this tick" or "tick done", and signs of life
-  Volume control;     ///< greetings, the start of an epoch, the end of the run, refusals
+  Volume heartbeats;  ///< those that only say "run the next tick" or "tick done", and signs of life
+  Volume control;     ///< greetings, refusals, starts and ends, and word of ticks that can be skipped
   Volume repeats;     ///< calls and answers after their first time
   /// The part of `protocol.bytes` that the halves wrote. The rest is framing.
   std::uint64_t payload_bytes = 0;

@@ -127,7 +127,8 @@ void Lockstep::call(Member& member, Payload orders) {
   std::size_t payload = 0;
   for (const Step& step : call.steps) payload += step.orders.size();
   core_.port.counters.sent.payload_bytes += payload;
-  member.link->call(Kind::run, payload == 0 ? Purpose::heartbeat : Purpose::protocol,
+  const bool skips_none = call.steps.size() == 1 && tick_ == after(member.tick, every_);
+  member.link->call(Kind::run, purpose_of(payload, skips_none),
                     core_.codec.encode(call, std::exchange(member.tick, tick_)));
   ++awaited_;
 }

@@ -64,7 +64,7 @@ std::uint32_t fingerprint_of(const RuleSet& rules) {
 }
 
 Payload encode(const Hello& hello) {
-  ByteWriter out{numbers(hello.fingerprint, hello.shards, hello.lineage)};
+  ByteWriter out{numbers(hello.build, hello.fingerprint, hello.shards, hello.lineage)};
   if (hello.protocol) out.put(static_cast<std::uint64_t>(*hello.protocol));
   return std::move(out.bytes);
 }
@@ -72,6 +72,7 @@ Payload encode(const Hello& hello) {
 Hello decode_hello(ByteSpan body) {
   ByteReader in(body);
   Hello hello;
+  hello.build = in.get_below(any_word);
   hello.fingerprint = in.get_below(any_word);
   hello.shards = in.get_below(max_shards + 1);
   hello.lineage = in.get_below(any_word);

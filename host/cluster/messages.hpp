@@ -20,6 +20,7 @@ namespace cbmon::cluster {
 
 /// A site says who it is.
 struct Hello {
+  std::uint32_t build = 0;
   std::uint32_t fingerprint = 0;
   std::optional<Protocol> protocol;
   std::uint32_t shards = 0;  ///< 0 while any number will do

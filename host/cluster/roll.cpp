@@ -35,7 +35,7 @@ void Roll::retire(const std::string& name) {
   const auto link = links_.find(name);
   if (link == links_.end()) throw UsageError(fmt::format("no site {} is expected", name));
   if (links_.size() == 1) throw UsageError(fmt::format("{} is the only site; add another first", name));
-  link->second.tell_retired();
+  link->second.turn_away(Refusal::retired);
   saved_[name].retired = true;
   links_.erase(link);
   renumber();

@@ -128,10 +128,13 @@ Refusal SitePeer::refusal() const {
   return Refusal::none;
 }
 
-Time SitePeer::heard_at() const {
-  Time latest = long_ago;
-  for (const auto& [shard, link] : machine_->links) latest = std::max(latest, link.heard_at());
-  return latest;
+std::vector<AwaitedCoordinator> SitePeer::awaited() const {
+  const std::uint32_t shards = std::max(machine_->core.hello.shards, 1U);
+  std::vector<AwaitedCoordinator> awaited;
+  for (const auto& [shard, link] : machine_->links) {
+    if (shard < shards && !link.finished()) awaited.push_back({{shard, shards}, link.heard_at()});
+  }
+  return awaited;
 }
 
 Progress SitePeer::progress() const { return machine_->core.store.progress(); }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/cluster/link.hpp"
 #include "host/core/shard.hpp"
@@ -29,6 +30,11 @@ struct SiteOptions {
   bool write_ahead = false;
   /// The records to hold beyond the tick that is being decided.
   std::size_t read_ahead = 1 << 17;
+};
+
+struct AwaitedCoordinator {
+  Shard shard;
+  Time heard_at = long_ago;
 };
 
 /// A site's end of the links to its coordinators: it keeps the records, and answers calls.
@@ -69,8 +75,8 @@ class SitePeer {
   [[nodiscard]] bool finished() const;
   /// Why it is not working with some coordinator. It keeps trying, and this clears if it succeeds.
   [[nodiscard]] Refusal refusal() const;
-  /// When a coordinator was last heard, or `long_ago`.
-  [[nodiscard]] Time heard_at() const;
+  /// Those that have not ended the run.
+  [[nodiscard]] std::vector<AwaitedCoordinator> awaited() const;
 
   // To be saved together, at any time, with the place in the input.
   [[nodiscard]] Progress progress() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/cluster/build_mark.hpp"
 #include "host/live/live_monitor.hpp"
 #include "host/live/ticks.hpp"
 
@@ -18,8 +19,8 @@ SiteCore::SiteCore(const RuleSet& rule_set, SiteOptions site_options, const Prog
                    const History& history)
     : rules(rule_set),
       options(std::move(site_options)),
-      hello{fingerprint_of(rules), options.protocol, options.shard ? options.shard->count : 0,
-            options.lineage},
+      hello{build_mark(rules), fingerprint_of(rules), options.protocol,
+            options.shard ? options.shard->count : 0, options.lineage},
       codec(rules.every.length),
       port(options.link),
       store(rules, options, earlier, history) {}
@@ -175,8 +176,9 @@ void Uplink::answer(const RunCall& call) {
     const Report report = epoch_->run(call);
     if (call.origin) ++site_.port.counters.epochs;
     site_.port.counters.sent.payload_bytes += report.bytes.size();
-    send_answer(site_.codec.encode(report, epoch_->tick()),
-                report.bytes.empty() ? Purpose::heartbeat : Purpose::protocol);
+    Payload body = site_.codec.encode(report, epoch_->tick());
+    const Purpose purpose = purpose_of(report.bytes.size(), body.empty());
+    send_answer(std::move(body), purpose);
   } catch (const MalformedMessage&) {
     ++site_.port.counters.malformed;
     give_up_epoch();

@@ -79,6 +79,11 @@ std::size_t Channel::max_payload() const {
                                LinkOptions::least_payload));
 }
 
+std::string coordinator_command(Shard shard) {
+  return shard.count == 1 ? "coordinator"
+                          : fmt::format("coordinator --shard {}/{}", shard.index + 1, shard.count);
+}
+
 std::uint32_t random_mark() {
   std::random_device dice;
   return std::uniform_int_distribution<std::uint32_t>(1)(dice);

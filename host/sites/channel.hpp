@@ -57,6 +57,9 @@ class Channel {
   std::uint64_t strays_ = 0;
 };
 
+/// As users type it, without `cbmon` and the other options.
+[[nodiscard]] std::string coordinator_command(Shard shard);
+
 /// Never 0.
 [[nodiscard]] std::uint32_t random_mark();
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cbmon/error.hpp"
 #include "host/cluster/coordinator_peer.hpp"
 #include "host/live/outlet.hpp"
 #include "host/live/pace.hpp"
@@ -13,11 +14,6 @@
 
 namespace cbmon {
 namespace {
-
-std::string coordinator_command(Shard shard) {
-  return shard.count == 1 ? "coordinator"
-                          : fmt::format("coordinator --shard {}/{}", shard.index + 1, shard.count);
-}
 
 /// A CoordinatorPeer with all that it is connected to.
 class CoordinatorProcess {
@@ -111,10 +107,15 @@ class CoordinatorProcess {
   Time exchange() {
     const std::vector<Letter> letters = channel_.receive();
     peer_->set_max_payload(channel_.max_payload());
-    for (const Letter& letter : letters) peer_->receive(letter.site, letter.bytes(), steady_now());
-    const Time due = peer_->poll(steady_now());
-    announcer().release(peer_->last_tick());
-    return due;
+    try {
+      for (const Letter& letter : letters) peer_->receive(letter.site, letter.bytes(), steady_now());
+      const Time due = peer_->poll(steady_now());
+      announcer().release(peer_->last_tick());
+      return due;
+    } catch (const UsageError&) {
+      peer_->give_up();  // a restart would meet the same mistake
+      throw;
+    }
   }
 
   /// Names the silent sites, and updates the status server.

@@ -38,6 +38,8 @@ PeerResult timed_peer(int threads, const std::function<PeerResult()>& work) {
 
 std::string stats_json(const PeerResult& result) {
   nlohmann::ordered_json json = stats_object(result.run);
+  if (const EngineStats& stats = result.run.engine; stats.forward_bytes == 0 && stats.bytes != 0)
+    json["forward_messages"] = json["forward_bytes"] = nullptr;
   nlohmann::ordered_json& network = json["network"];
   const LinkCounters& link = result.link;
   network["messages"] = result.broker.messages;

@@ -16,7 +16,7 @@ Site::Site(const RuleSet& rules, const NodeJob& job, bool live)
     : job_(job),
       live_(live),
       channel_(job.channel, job.name, job.shard),
-      note_waiting_at_(steady_now() + 5 * one_second) {
+      next_roll_call_(steady_now() + 5 * one_second) {
   if (!job.live.state_path.empty()) folder_.emplace(job.live.state_path, "node --name " + job.name);
   Snapshot saved;
   if (folder_) saved = folder_->load();
@@ -54,13 +54,28 @@ std::chrono::milliseconds Site::exchange() {
   const Time now = steady_now();
   const Time due = peer_->poll(now);
   mind_refusal(now);
-  if (now >= note_waiting_at_ && channel_.broker().connected()) {
-    note_waiting_at_ = never;
-    if (peer_->heard_at() == long_ago)
-      fmt::print(stderr, "note: waiting for the coordinator of the job {}\n", job_.channel.job);
-  }
+  note_absent(now);
   publish(now);
   return pause_until(due);
+}
+
+void Site::note_absent(Time now) {
+  if (now < next_roll_call_ || !channel_.broker().connected()) return;
+  next_roll_call_ = now + one_second;
+  for (const auto& [shard, heard_at] : peer_->awaited()) {
+    // A site greets a coordinator that has been quiet for half of this, and a live one answers.
+    const bool absent = now >= after(heard_at, LinkOptions{}.silent_after);
+    const std::string who = fmt::format("the {} of the job {}", coordinator_command(shard), job_.channel.job);
+    if (!absent) {
+      if (absent_shards_.erase(shard.index) != 0) fmt::print(stderr, "note: {} is here\n", who);
+    } else if (absent_shards_.insert(shard.index).second) {
+      if (heard_at == long_ago) {
+        fmt::print(stderr, "note: waiting for {}; if its run is over, stop this site\n", who);
+      } else {
+        fmt::print(stderr, "warning: {} has been silent for a minute; waiting for it\n", who);
+      }
+    }
+  }
 }
 
 void Site::mind_refusal(Time now) {
@@ -69,8 +84,10 @@ void Site::mind_refusal(Time now) {
   if (refusal == Refusal::none) return;
   if (is_new) refused_at_ = now;
   const std::string text = fmt::format("the site {} is refused: {}", job_.name, cause_of(refusal));
-  if (live_ && (refusal == Refusal::unexpected || refusal == Refusal::retired)) {
-    if (is_new) fmt::print(stderr, "warning: {}; waiting to be added\n", text);
+  if (live_ &&
+      (refusal == Refusal::unexpected || refusal == Refusal::retired || refusal == Refusal::failed)) {
+    const char* what = refusal == Refusal::failed ? "for another" : "to be added";
+    if (is_new) fmt::print(stderr, "warning: {}; waiting {}\n", text, what);
     return;
   }
   // A twin may be a process that is just being stopped.

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "host/cluster/site_peer.hpp"
@@ -37,6 +38,7 @@ class Site {
   ReadSummary summary;
 
  private:
+  void note_absent(Time now);
   void mind_refusal(Time now);
   void publish(Time now);
 
@@ -54,7 +56,8 @@ class Site {
 
   Refusal refusal_ = Refusal::none;
   Time refused_at_ = 0;
-  Time note_waiting_at_;
+  Time next_roll_call_;
+  std::set<std::uint32_t> absent_shards_;  ///< that the operator has been told of
   Time next_publication_ = 0;
 };
 

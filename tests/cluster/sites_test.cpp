@@ -2,6 +2,7 @@
 
 #include "cbmon/error.hpp"
 #include "host/cluster/envelope.hpp"
+#include "host/cluster/messages.hpp"
 #include "host/state/format.hpp"
 #include "tests/cluster/deployment.hpp"
 
@@ -55,6 +56,7 @@ TEST(ClusterSites, ASilentOneIsNamedAndHoldsTheTickUp) {
   EXPECT_THAT(three.troubles(), ElementsAre(none, none, none));
   three.expect_exact_end();
   EXPECT_THAT(three.coordinator.notices, one_notice("site1", "restarted"));
+  EXPECT_EQ(three.coordinator.peer->stats().forward_bytes, 0U);  // the site has lost its count
 }
 
 TEST(ClusterSites, OneThatNeverCameIsSilent) {
@@ -261,6 +263,33 @@ TEST(ClusterRefusals, NameASiteOfAnotherVersion) {
   };
   expect_refusal([&](ThreeSites& three, SiteProcess&) { three.world.network.filter = raise_version; },
                  Refusal::version);
+}
+
+TEST(ClusterRefusals, NameASiteOfAnotherBuild) {
+  const auto rebuild = [](Packet& packet) {
+    const cluster::Part part = cluster::Port({}).open(packet.bytes);
+    if (packet.site != "site1" || part.envelope.kind != cluster::Kind::hello) return true;
+    cluster::Hello hello = cluster::decode_hello(part.body);
+    ++hello.build;
+    cluster::Port({part.from}).send(part.envelope, encode(hello), [&](ByteSpan bytes) {
+      packet.bytes.assign(bytes.begin(), bytes.end());
+    });
+    return true;
+  };
+  expect_refusal([&](ThreeSites& three, SiteProcess&) { three.world.network.filter = rebuild; },
+                 Refusal::build);
+}
+
+TEST(ClusterSites, OneKnowsSinceWhenItsCoordinatorHasBeenSilent) {
+  const Case given = steady_case(3, 200);
+  ThreeSites three(given);
+  three.sites[1].available = 100;
+  const auto silence = [&] { return three.world.now - three.sites[0].peer->awaited().at(0).heard_at; };
+  three.run_for(600 * second);
+  EXPECT_LT(silence(), 31 * second);
+  three.coordinator.kill();
+  three.run_for(100 * second);
+  EXPECT_GT(silence(), 99 * second);
 }
 
 TEST(ClusterRefusals, ASecondProcessOfOneNameChangesNothing) {

@@ -29,6 +29,24 @@ TEST(ClusterTicks, AQuietTickIsOneShortMessageEachWay) {
   }
 }
 
+TEST(ClusterTicks, HeartbeatsDoNotTellWhenTheNextRecordComes) {
+  const Case given = steady_case(3, 1000);
+  const Records sparse = records_where(
+      given.records, [&](std::size_t record) { return given.records.time[record] / second % 100 == 0; });
+  Simulation simulation(given.rules, 0);
+  const CoordinatorProcess& coordinator = simulation.add_coordinator(simulation.add_sites(sparse, 3));
+  std::size_t telling = 0;
+  simulation.world.network.filter = [&](Packet& packet) {
+    const cluster::Part part = cluster::Port({}).open(packet.bytes);
+    const bool is_answer = part.envelope.kind == cluster::Kind::answer;
+    if (is_answer && part.envelope.purpose == cluster::Purpose::heartbeat && !part.body.empty()) ++telling;
+    return true;
+  };
+  ASSERT_TRUE(simulation.run_to_end());
+  EXPECT_EQ(telling, 0U);
+  EXPECT_GT(coordinator.peer->counters().sent.control.messages, 30U);  // the calls after each gap
+}
+
 TEST(ClusterTicks, TheCountersAreWhatTheBrokerSees) {
   const Case given = steady_case(3, 200);
   ThreeSites three(given, 0, Protocol::forward);

@@ -88,6 +88,27 @@ class Jobs(SiteCase):
         self.node("busy", "--lateness 0 -").send(json.dumps({"time": time.time(), "x": 1}) + "\n")
         coordinator.expect("Hot firing")
 
+    def test_sites_do_not_wait_for_a_coordinator_that_has_met_a_mistake(self) -> None:
+        self.write("rules.yaml", HOT.replace("window: 1m", "window: 5 records"))
+        self.write("a.jsonl", json.dumps({"time": START, "node": "twice", "x": 1}))
+        self.serve()
+        coordinator = self.coordinator("--expect a,b,live")
+        nodes = [self.node(site, "a.jsonl") for site in "ab"]
+        live = self.node("live", "--lateness 0 -")
+        live.send(readings((0, 1), (60, 1)))
+        self.ended(coordinator, *nodes, status=2)
+        self.assertIn("at both site a and site b", coordinator.errors())
+        self.assertIn("stopped with an error", nodes[0].errors())
+        live.expect_error("waiting for another")
+
+    def test_a_site_names_the_shard_that_it_waits_for(self) -> None:
+        self.write("a.jsonl", readings((0, 1)))
+        self.serve()
+        node = self.node("a")
+        self.ended(self.coordinator("--expect a --shard 1/2"))
+        node.expect_error("waiting for the coordinator --shard 2/2")
+        self.ended(self.coordinator("--expect a --shard 2/2"), node)
+
     def test_mistakes_are_refused_at_once(self) -> None:
         self.write(
             "counted.yaml", "window: 5 records\nevery: 1 record\nrules: [{alert: A, expr: mean(x) > 1}]"
