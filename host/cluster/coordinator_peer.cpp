@@ -193,10 +193,11 @@ void CoordinatorPeer::Machine::take_finished(std::size_t site, ByteSpan body) {
 
 /// A site that has fallen silent now has nothing left to say: it has died, or left with its answer lost.
 void CoordinatorPeer::Machine::dismiss_if_done() {
+  const Time patience = std::min(core.port.options.silent_after, LinkOptions{}.silent_after);
   const std::vector<Downlink*>& links = roll.links();
   for (; first_awaited_ < links.size(); ++first_awaited_) {
     const Downlink& link = *links[first_awaited_];
-    if (link.awaited() && !link.silent(core.now)) return;
+    if (link.awaited() && core.now - link.heard_at() < patience) return;
   }
   for (Downlink* link : links) link->dismiss();
   phase = Phase::finished;
@@ -307,8 +308,7 @@ void CoordinatorPeer::give_up() {
 }
 
 SavedCoordinator CoordinatorPeer::state() const {
-  return {machine_->decisions.progress(), machine_->roll.saved(),
-          must_save() || machine_->phase == Machine::Phase::parting};
+  return {machine_->decisions.progress(), machine_->roll.saved(), must_save() || parting()};
 }
 
 void CoordinatorPeer::saved(const SavedCoordinator& state, Time now) {
@@ -318,6 +318,8 @@ void CoordinatorPeer::saved(const SavedCoordinator& state, Time now) {
 }
 
 bool CoordinatorPeer::must_save() const { return machine_->phase == Machine::Phase::saving; }
+
+bool CoordinatorPeer::parting() const { return machine_->phase == Machine::Phase::parting; }
 
 bool CoordinatorPeer::finished() const { return machine_->phase == Machine::Phase::finished; }
 

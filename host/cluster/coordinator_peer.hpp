@@ -89,6 +89,8 @@ class CoordinatorPeer {
   void saved(const SavedCoordinator& state, Time now);
   /// Whether the last tick is decided, and only `saved` is missing to let the sites go.
   [[nodiscard]] bool must_save() const;
+  /// Whether it only waits for the sites' last word. It gives one up that is silent for a minute.
+  [[nodiscard]] bool parting() const;
   /// Whether the sites have been let go. Save once more, so that the next start is not taken for this end.
   [[nodiscard]] bool finished() const;
 

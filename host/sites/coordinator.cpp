@@ -124,6 +124,7 @@ class CoordinatorProcess {
     if (now < next_look_) return;
     next_look_ = now + one_second / 10;
     const std::vector<SiteStatus> sites = peer_->sites(now);
+    roll_call_->note_absent(sites, peer_->parting(), now);
     if (silent_after() != 0) roll_call_->announce(sites, now, announcer());
     if (!outlet_.listens()) return;
     std::vector<Metric> metrics = site_metrics(sites, now);

@@ -19,8 +19,7 @@ std::string trouble_of(const SiteStatus& site) {
 
 }  // namespace
 
-void RollCall::announce(const std::vector<SiteStatus>& sites, Time now, Announcer& announcer) {
-  note_absent(sites, now);
+void RollCall::announce(const std::vector<SiteStatus>& sites, Time now, Announcer& announcer) const {
   for (const SiteStatus& site : sites) {
     const double unheard = in_seconds(now - site.heard_at);
     if (in_trouble(site)) {
@@ -31,15 +30,19 @@ void RollCall::announce(const std::vector<SiteStatus>& sites, Time now, Announce
   }
 }
 
-/// For someone who has just typed the command, well before the alert.
-void RollCall::note_absent(const std::vector<SiteStatus>& sites, Time now) {
-  if (noted_absent_ || now < start_ + 5 * one_second) return;
-  noted_absent_ = true;
+void RollCall::note_absent(const std::vector<SiteStatus>& sites, bool parting, Time now) {
+  bool& noted = parting ? noted_end_ : noted_start_;
+  if (noted) return;
   std::vector<std::string_view> absent;
   for (const SiteStatus& site : sites) {
-    if (site.heard_at <= start_) absent.emplace_back(site.name);
+    const bool missed = parting ? site.awaited : site.heard_at <= start_;
+    if (missed && now >= site.heard_at + 5 * one_second) absent.emplace_back(site.name);
   }
-  if (!absent.empty()) fmt::print(stderr, "note: waiting for {}\n", fmt::join(absent, ", "));
+  if (absent.empty()) return;
+  noted = true;
+  fmt::print(stderr, "note: {} for {}\n",
+             parting ? "the last tick is decided; waiting up to a minute" : "waiting",
+             fmt::join(absent, ", "));
 }
 
 std::vector<Metric> site_metrics(const std::vector<SiteStatus>& sites, Time now) {

@@ -184,10 +184,14 @@ TEST(ClusterEnd, ComesForACoordinatorThatDiesAfterTheSitesHaveLeft) {
   const Case given = steady_case(3, 60);
   ThreeSites three(given);
   ASSERT_TRUE(three.run_until([&] { return three.coordinator.disk.ending; }));
+  three.coordinator.options.link.silent_after = 1800 * second;
   three.coordinator.start_at(three.world.now + 10 * second);
   three.run_for(9 * second);
   EXPECT_TRUE(std::ranges::all_of(three.sites, &Process::exited));
+  three.run_for(2 * second);
+  EXPECT_TRUE(three.coordinator.peer->parting());
   three.expect_exact_end();
+  EXPECT_LT(three.world.now, 80 * second);
 }
 
 TEST(ClusterEnd, ALaterRunGoesOnWithLongerInputs) {
