@@ -48,8 +48,9 @@ struct ReaderOptions {
   /// next call.
   std::size_t words_in_memory = 0;
 
-  std::size_t chunk_bytes = std::size_t{256} << 10;  ///< the input that one thread parses at a time
-  std::size_t sort_bytes = std::size_t{32} << 20;    ///< records beyond this are sorted on disk
+  /// The input that one thread parses at a time. With less, the threads change stages too often.
+  std::size_t chunk_bytes = std::size_t{1} << 20;
+  std::size_t sort_bytes = std::size_t{32} << 20;  ///< records beyond this are sorted on disk
 };
 
 /// A record that was left out.
