@@ -6,6 +6,7 @@
 #include "cbmon/error.hpp"
 #include "host/benchmark/results.hpp"
 #include "host/cli/options.hpp"
+#include "host/cli/outline.hpp"
 #include "host/output/result_file.hpp"
 #include "host/output/spool.hpp"
 #include "host/output/summary.hpp"
@@ -90,10 +91,12 @@ Command add_bench(CLI::App& program) {
   as_list(command.add_option("--pairs", sweep.pairs, "Numbers of keyword pairs (1000,65536,1000000)"))
       ->check(CLI::Range(std::uint64_t{1}, max_conditions))
       ->excludes(rules);
-  as_list(
-      command.add_option("--backends", arguments->backends, "cpu, cuda (the CPU, and the GPU if usable)"));
+  as_list(command.add_option("--backends", arguments->backends, "cpu, cuda (the CPU, and the GPU if usable)"))
+      ->check(offer({"cpu", "cuda"}));
+  const auto functions = benchmark_functions();
   as_list(command.add_option("--function", arguments->functions,
-                             fmt::format("all, or of {} (pairs)", fmt::join(benchmark_functions(), ", "))))
+                             fmt::format("all, or of {} (pairs)", fmt::join(functions, ", "))))
+      ->check(offer({functions.begin(), functions.end()}))
       ->excludes(rules);
   add_threads_option(command, arguments->threads);
   add_protocol_option(command, sweep.protocol);

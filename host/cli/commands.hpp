@@ -28,5 +28,7 @@ Command add_compare(CLI::App& program);
 Command add_bench(CLI::App& program);
 Command add_node(CLI::App& program);
 Command add_coordinator(CLI::App& program);
+Command add_completion(CLI::App& program);
+Command add_manual(CLI::App& program);
 
 }  // namespace cbmon

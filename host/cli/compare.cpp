@@ -5,6 +5,7 @@
 
 #include "cbmon/error.hpp"
 #include "host/cli/options.hpp"
+#include "host/cli/outline.hpp"
 #include "host/compare/results.hpp"
 #include "host/output/result_file.hpp"
 #include "host/output/spool.hpp"
@@ -67,7 +68,8 @@ Command add_compare(CLI::App& program) {
   add_inputs(command, arguments->inputs);
   arguments->rules.add_to(command);
   as_list(command.add_option("--protocols", arguments->protocols,
-                             fmt::format("{} (all)", fmt::join(protocol_names, ", "))));
+                             fmt::format("{} (all)", fmt::join(protocol_names, ", "))))
+      ->check(offer({protocol_names.begin(), protocol_names.end()}));
   as_list(command.add_option("--thresholds", arguments->thresholds,
                              "Try each as every rule's threshold, without `clear`"));
   as_list(command.add_option("--nodes", options.nodes, "Deal the records to each of these numbers of nodes"))

@@ -6,9 +6,9 @@
 #include "cbmon/error.hpp"
 #include "host/cli/live.hpp"
 #include "host/cli/network.hpp"
-#include "host/output/result_file.hpp"
 #include "host/input/lists.hpp"
 #include "host/input/strings.hpp"
+#include "host/output/result_file.hpp"
 #include "host/output/summary.hpp"
 
 namespace cbmon {

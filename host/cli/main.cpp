@@ -36,9 +36,10 @@ ExitStatus dispatch(int argc, char** argv) {
   program.set_version_flag("--version", "cbmon " + std::string(program_version()));
   program.require_subcommand(1);
   program.get_formatter()->column_width(32);
-  const std::vector commands{add_run(program),   add_trending(program), add_keywords(program),
-                             add_check(program), add_generate(program), add_compare(program),
-                             add_bench(program), add_node(program),     add_coordinator(program)};
+  const std::vector commands{add_run(program),        add_trending(program), add_keywords(program),
+                             add_check(program),      add_generate(program), add_compare(program),
+                             add_bench(program),      add_node(program),     add_coordinator(program),
+                             add_completion(program), add_manual(program)};
   const auto chosen = [&] {
     return std::ranges::find_if(commands, [](const Command& command) { return command.options->parsed(); });
   };

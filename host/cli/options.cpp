@@ -7,6 +7,7 @@
 #include <array>
 
 #include "cbmon/error.hpp"
+#include "host/cli/outline.hpp"
 #include "host/output/summary.hpp"
 #include "host/output/terminal.hpp"
 #include "host/rules/mistake.hpp"
@@ -132,6 +133,7 @@ void add_threads_option(CLI::App& command, int& threads) {
 void add_backend_option(CLI::App& command, Backend& backend) {
   const auto set_backend = [&backend](const std::string& name) { backend = backend_named(name); };
   command.add_option_function<std::string>("--backend", set_backend, "auto, cpu or cuda (auto)")
+      ->check(offer({"auto", "cpu", "cuda"}))
       ->option_text("NAME");
 }
 
@@ -153,9 +155,11 @@ CLI::Option* add_protocol_option(CLI::App& command, Protocol& protocol) {
   const auto set_protocol = [&protocol](const std::string& name) {
     protocol = protocol_named(name, exact_protocols.size());
   };
-  const std::string help = fmt::format(
-      "{} ({})", fmt::join(std::span(protocol_names).first(exact_protocols.size()), ", "), name_of(protocol));
-  return command.add_option_function<std::string>("--protocol", set_protocol, help)->option_text("NAME");
+  const auto names = std::span(protocol_names).first(exact_protocols.size());
+  const std::string help = fmt::format("{} ({})", fmt::join(names, ", "), name_of(protocol));
+  return command.add_option_function<std::string>("--protocol", set_protocol, help)
+      ->check(offer({names.begin(), names.end()}))
+      ->option_text("NAME");
 }
 
 CLI::Option* add_shard_option(CLI::App& command, Shard& shard) {
