@@ -22,6 +22,9 @@ if(CBMON_SANITIZE)
 endif()
 target_compile_options(cbmon_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
+# For targets that take longer to optimise than to run.
+set(light_optimisation $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
 # cbmon_part(NAME [PUBLIC libraries...] [PRIVATE libraries...]) builds this folder as cbmon_NAME.
 function(cbmon_part name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -38,6 +38,12 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get satisfy -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+install_build_packages() {
+  local packages
+  mapfile -t packages <<<"$(grep '^[^#]' scripts/packages.txt)"
+  install_packages "${packages[@]}"
+}
+
 # pip_install ARGUMENT... installs into the project's own Python environment.
 pip_install() {
   if [[ ! -x $venv/bin/pip ]]; then
@@ -46,6 +52,23 @@ pip_install() {
   fi
   "$venv/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
 }
+
+# The tests also run the CUDA source on the host, which needs NVIDIA's CCCL headers. The CUDA Toolkit has
+# them; without it, they come from NVIDIA's Python package, and cccl_options tells CMake where they are.
+find_cccl() {
+  cccl_options=()
+  if command -v nvcc >/dev/null; then return; fi
+  local cccl=$PWD/build/cccl
+  [[ -d $cccl ]] || pip_install --no-deps --target "$cccl" nvidia-cuda-cccl==13.0.85 || true
+  if [[ -d $cccl ]]; then
+    cccl_options+=("-DCBMON_CCCL_INCLUDE=$cccl/nvidia/cu13/include/cccl")
+  else
+    echo "warning: there are no CCCL headers, so the CUDA source will not be tested" >&2
+  fi
+}
+
+# run_tests BUILD_FOLDER
+run_tests() { ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error; }
 
 # One job a core, as far as 2 GiB of memory for each allows.
 build_jobs() {
