@@ -25,10 +25,7 @@ Json point_json(const Sweep& sweep, const Point& point) {
   json["ticks"] = total.tick_seconds.size();
   json["seconds"] = total.seconds;
   json["records"] = total.records;
-  json["updates"] = total.work.updates;
-  json["checks"] = total.work.checks;
-  json["violations"] = total.work.violations;
-  json["syncs"] = total.work.syncs;
+  json.update(work_counts_object(total.work));
   json["messages"] = total.messages;
   json["bytes"] = total.bytes;
   json["records_per_second"] = figures.records_a_second;
@@ -37,10 +34,7 @@ Json point_json(const Sweep& sweep, const Point& point) {
   json["checks_per_second"] = figures.checks_a_second;
   json["checks_per_check_second"] = figures.sweep_checks_a_second;
   json["tick_seconds"] = {{"median", figures.median_tick}, {"p99", figures.p99_tick}};
-  json["phase_seconds"] = {{"apply", total.work.apply_seconds},
-                           {"check", total.work.check_seconds},
-                           {"transfer", total.work.transfer_seconds},
-                           {"coordinator", total.work.coordinator_seconds}};
+  json["phase_seconds"] = work_seconds_object(total.work);
   json["sync_share"] = figures.sync_share;
   json["memory_bytes"] = point.memory_bytes;
   json["copy_bandwidth_share"] = figures.bandwidth_share ? Json(*figures.bandwidth_share) : Json();

@@ -23,7 +23,7 @@ struct Timed {
   Timed& operator+=(const Timed& other);
 };
 
-/// A monitor under measurement, which remembers what is firing.
+/// An engine under measurement, which remembers what is firing.
 class Trial {
  public:
   using Firing = std::set<std::tuple<std::size_t, std::string, std::string>>;

@@ -14,7 +14,7 @@
 
 namespace cbmon {
 
-/// A monitor's own ids for the words of Schema::every_word. The id of a word that has left every window goes
+/// An engine's own ids for the words of Schema::every_word. The id of a word that has left every window goes
 /// to a new word, so whatever is kept by id follows the windows and not the length of the stream.
 /// Keywords keep their ids.
 class WindowWords {

@@ -46,7 +46,6 @@ class CoordinatorHalf::Parts {
   [[nodiscard]] Time next_event() const { return core_.next_event(); }
   void resume(Time last) { core_.run().alerts.resume(core_.run().rules, last); }
   [[nodiscard]] SavedAlerts states() const { return lexicon_.save(core_.run().alerts.states()); }
-  [[nodiscard]] std::size_t words() const { return lexicon_.size(); }
 
   void take_summary(std::uint32_t site, ByteSpan summary) {
     summaries_.at(site) = read_summary(summary, core_.run().rules);
@@ -137,8 +136,6 @@ Time CoordinatorHalf::next_event() const { return parts_->next_event(); }
 void CoordinatorHalf::resume(Time last) { parts_->resume(last); }
 
 SavedAlerts CoordinatorHalf::states() const { return parts_->states(); }
-
-std::size_t CoordinatorHalf::words() const { return parts_->words(); }
 
 void CoordinatorHalf::take_summary(std::uint32_t site, ByteSpan summary) {
   parts_->take_summary(site, summary);

@@ -60,8 +60,6 @@ class CoordinatorHalf {
   void resume(Time last);
   /// Between ticks. It takes time in proportion to the conditions that are not idle.
   [[nodiscard]] SavedAlerts states() const;
-  /// How many words of `all_pairs()` it remembers. Only new halves forget any.
-  [[nodiscard]] std::size_t words() const;
 
   /// Takes a site's latest SiteHalf::summary. Throws MalformedMessage, and then changes nothing.
   void take_summary(std::uint32_t site, ByteSpan summary);

@@ -8,7 +8,7 @@
 
 namespace cbmon {
 
-/// A run and its groups, which it takes through the steps of a tick together. A Engine, a SiteHalf and a
+/// A run and its groups, which it takes through the steps of a tick together. An Engine, a SiteHalf and a
 /// CoordinatorHalf each have one.
 class EngineCore {
  public:

@@ -17,8 +17,8 @@ namespace cbmon {
 /// on the caller's oneTBB arena.
 class Engine {
  public:
-  /// `rules` must outlive the monitor. Throws std::runtime_error if the back end cannot be used.
-  /// Given the `saved` states of another monitor, it only replays, with no alerts, until `resume`.
+  /// `rules` must outlive the engine. Throws std::runtime_error if the back end cannot be used.
+  /// Given the `saved` states of another engine, it only replays, with no alerts, until `resume`.
   Engine(const RuleSet& rules, const EngineOptions& options, AlertHandler sink,
          std::optional<ConditionStates> saved = std::nullopt);
   ~Engine();

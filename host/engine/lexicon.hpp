@@ -16,8 +16,6 @@ class Lexicon {
   std::uint32_t id_of(std::string_view word) { return words_.add(word); }
   /// Valid until the next new word.
   [[nodiscard]] std::string_view spelling(std::uint32_t id) const { return words_.word(id); }
-  /// Not counting the keywords.
-  [[nodiscard]] std::size_t size() const { return words_.size() - keywords_; }
 
   [[nodiscard]] SavedAlerts save(const ConditionStates& states) const;
   [[nodiscard]] ConditionStates restore(const SavedAlerts& saved);

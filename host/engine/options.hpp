@@ -28,7 +28,7 @@ struct EngineOptions {
   Spelling spelling = nullptr;   ///< needed by `all_pairs()` without a list
   Shard shard = {};              ///< the share of the conditions to decide
   /// Under `all_pairs()`, words that have left every window are forgotten once about this many have gathered.
-  /// The monitor then has ids of its own, also in its states: see WindowWords. Without it, ids stay as given.
+  /// The engine then has ids of its own, also in its states: see WindowWords. Without it, ids stay as given.
   std::optional<std::size_t> spare_words = 200'000;
 
   /// For benchmarks: a protocol may leave the ticks before this one undecided, and only fill its windows.

@@ -46,10 +46,6 @@ Layout::Format format_of(std::string_view head, const std::string& path) {
   return is_json || head.empty() ? Layout::Format::json_lines : Layout::Format::csv;
 }
 
-std::string too_long() {
-  return fmt::format("a record is longer than the limit of {} MiB", max_record_bytes >> 20);
-}
-
 }  // namespace
 
 InputFile::InputFile(const std::string& path, std::string node_name, const Schema& schema,
@@ -85,7 +81,7 @@ void InputFile::read_head(const std::string& path, const Fields& fields) {
   HeaderEnd header;
   if (layout_->format == Layout::Format::csv) {
     const std::size_t size = at_end_ ? head.size : head.text().rfind('\n') + 1;
-    if (size == 0) throw UsageError(fmt::format("{}:1: {}", layout_->name, too_long()));
+    if (size == 0) throw UsageError(fmt::format("{}:1: {}", layout_->name, record_too_long()));
     header = read_csv_header(head.text().substr(0, size), fields, *layout_);
   }
   first_line_ += header.lines;
@@ -194,10 +190,14 @@ void InputFile::skip_long_record(Chunk& chunk) {
     if (newline == not_found && !at_end_) continue;
     keep_rest(next, newline == not_found ? next.size : newline + 1);
     chunk.size = kept_bytes;
-    chunk.problem = too_long();
+    chunk.problem = record_too_long();
     return;
   }
-  throw UsageError(fmt::format("{}: {}, and its end cannot be found", layout_->name, too_long()));
+  throw UsageError(fmt::format("{}: {}, and its end cannot be found", layout_->name, record_too_long()));
+}
+
+std::string record_too_long() {
+  return fmt::format("a record is longer than the limit of {} MiB", max_record_bytes >> 20);
 }
 
 std::vector<std::string> node_names_of(const std::vector<std::string>& paths, const std::string& lone_name) {

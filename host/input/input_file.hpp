@@ -72,6 +72,9 @@ class InputFile {
   std::deque<Chunk> surveyed_;
 };
 
+/// The Chunk::problem of a record past `max_record_bytes`.
+[[nodiscard]] std::string record_too_long();
+
 /// For each path, the node of its records that name none: the file's name without its endings, or the whole
 /// path where that would make two files one node. A `lone_name` stands for the name of a single path.
 [[nodiscard]] std::vector<std::string> node_names_of(const std::vector<std::string>& paths,

@@ -93,10 +93,7 @@ void Ledger::check_fields(bool read_whole, bool one_of_sites) {
 ReadSummary Ledger::finish(bool read_whole, bool one_of_sites) {
   if (rejects_) rejects_->flush();
   if (any_parsed_) check_fields(read_whole, one_of_sites);
-  if (summary_.records == 0 && summary_.skipped > summary_.late) {
-    const Reject& first = summary_.first_rejects[0];
-    throw UsageError(fmt::format("no record could be read; {}:{}: {}", first.file, first.line, first.cause));
-  }
+  if (summary_.records == 0 && summary_.skipped > summary_.late) refuse_unreadable(summary_);
   if (times_occurring_twice_ > 0) {
     summary_.notes.push_back(
         fmt::format("times in an hour that time_zone has twice, as clocks go back, were taken as the first: "
@@ -105,6 +102,11 @@ ReadSummary Ledger::finish(bool read_whole, bool one_of_sites) {
   }
   summary_.has_node_field = totals_[fields_.node].present;
   return summary_;
+}
+
+void refuse_unreadable(const ReadSummary& summary) {
+  const Reject& first = summary.first_rejects[0];
+  throw UsageError(fmt::format("no record could be read; {}:{}: {}", first.file, first.line, first.cause));
 }
 
 }  // namespace cbmon

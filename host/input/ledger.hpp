@@ -57,4 +57,7 @@ class Ledger {
   std::uint64_t line_ = 0;
 };
 
+/// Throws the UsageError for an input that has records, all of which were left out.
+[[noreturn]] void refuse_unreadable(const ReadSummary& summary);
+
 }  // namespace cbmon

@@ -211,6 +211,13 @@ class Recoder final : public Decoder {
   UChar* pivot_to_ = pivot_.data();
 };
 
+bool is_gzip(std::string_view head) { return head.starts_with("\x1F\x8B"); }
+
+/// A frame of data, or the skippable one with which pzstd starts.
+bool is_zstd(std::string_view head) {
+  return head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("P*M\x18");
+}
+
 void refuse_other_formats(const std::string& path, std::string_view head) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 5> formats{{
       {"PK\3\4", "a ZIP archive or a spreadsheet; unpack it, or save it as CSV"},
@@ -226,9 +233,9 @@ void refuse_other_formats(const std::string& path, std::string_view head) {
 
 std::unique_ptr<Source> decode(std::unique_ptr<Source> stored, const std::string& path) {
   auto source = std::make_unique<Peek>(std::move(stored));
-  if (source->head().starts_with("\x1F\x8B")) {
+  if (is_gzip(source->head())) {
     source = std::make_unique<Peek>(std::make_unique<Gzip>(std::move(source)));
-  } else if (source->head().starts_with("\x28\xB5\x2F\xFD") || source->head().starts_with("P*M\x18")) {
+  } else if (is_zstd(source->head())) {
     source = std::make_unique<Peek>(std::make_unique<Zstd>(std::move(source)));
   }
   refuse_other_formats(path, source->head());
@@ -254,6 +261,8 @@ std::unique_ptr<Source> open_source(const std::string& path) {
 std::unique_ptr<Source> open_bytes(std::string bytes, const std::string& path) {
   return decode(std::make_unique<Prefixed>(std::move(bytes), nullptr), path);
 }
+
+bool is_compressed(std::string_view head) { return is_gzip(head) || is_zstd(head); }
 
 std::string& unread_standard_input() {
   static std::string bytes;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace cbmon {
 
@@ -29,6 +30,9 @@ class Source {
 
 /// The same for bytes in memory.
 [[nodiscard]] std::unique_ptr<Source> open_bytes(std::string bytes, const std::string& path);
+
+/// Whether those two would decompress a file that starts so.
+[[nodiscard]] bool is_compressed(std::string_view head);
 
 /// Bytes that were taken from standard input for a look. Whoever reads it next takes them from here first.
 [[nodiscard]] std::string& unread_standard_input();

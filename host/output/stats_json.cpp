@@ -20,6 +20,20 @@ std::uint64_t peak_memory_bytes() {
 
 std::string_view program_version() { return CBMON_VERSION; }
 
+nlohmann::ordered_json work_counts_object(const Work& work) {
+  return {{"updates", work.updates},
+          {"checks", work.checks},
+          {"violations", work.violations},
+          {"syncs", work.syncs}};
+}
+
+nlohmann::ordered_json work_seconds_object(const Work& work) {
+  return {{"apply", work.apply_seconds},
+          {"check", work.check_seconds},
+          {"transfer", work.transfer_seconds},
+          {"coordinator", work.coordinator_seconds}};
+}
+
 nlohmann::ordered_json stats_object(const RunResult& result) {
   const EngineStats& stats = result.engine;
   nlohmann::ordered_json json;
@@ -45,10 +59,7 @@ nlohmann::ordered_json stats_object(const RunResult& result) {
   json["forward_messages"] = stats.forward_messages;
   json["forward_bytes"] = stats.forward_bytes;
 
-  json["updates"] = stats.work.updates;
-  json["checks"] = stats.work.checks;
-  json["violations"] = stats.work.violations;
-  json["syncs"] = stats.work.syncs;
+  json.update(work_counts_object(stats.work));
   json["false_alarms"] = stats.work.false_alarms;
 
   json["peak_memory_bytes"] = peak_memory_bytes();
@@ -56,10 +67,7 @@ nlohmann::ordered_json stats_object(const RunResult& result) {
   nlohmann::ordered_json& phases = json["phase_seconds"];
   phases["read"] = result.seconds - result.engine_seconds;
   phases["monitor"] = result.engine_seconds;
-  phases["apply"] = stats.work.apply_seconds;
-  phases["check"] = stats.work.check_seconds;
-  phases["transfer"] = stats.work.transfer_seconds;
-  phases["coordinator"] = stats.work.coordinator_seconds;
+  phases.update(work_seconds_object(stats.work));
   return json;
 }
 

@@ -15,4 +15,9 @@ nlohmann::ordered_json stats_object(const RunResult& result);
 /// The same as text.
 std::string stats_json(const RunResult& result);
 
+// The parts of it that `bench --json` has too.
+
+nlohmann::ordered_json work_counts_object(const Work& work);
+nlohmann::ordered_json work_seconds_object(const Work& work);
+
 }  // namespace cbmon

@@ -13,7 +13,7 @@ struct RunResult {
   int threads = 1;
 
   double seconds = 0;
-  /// Of those, the time in the monitor and its alert sink. Other threads parse meanwhile.
+  /// Of those, the time in the engine and its alert sink. Other threads parse meanwhile.
   double engine_seconds = 0;
 };
 
