@@ -1,1 +1,1 @@
-cbmon_part(alerts PUBLIC cbmon_core)
+cbmon_part(alerts PUBLIC cbmon_window)

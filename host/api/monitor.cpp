@@ -10,11 +10,10 @@
 #include "host/api/record_batch_parser.hpp"
 #include "host/api/translate.hpp"
 #include "host/core/stopwatch.hpp"
-#include "host/delivery/board.hpp"
 #include "host/live/front.hpp"
 #include "host/live/live_builder.hpp"
-#include "host/live/live_monitor.hpp"
-#include "host/live/ticks.hpp"
+#include "host/replay/succession.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 
@@ -38,7 +37,11 @@ class Monitor::Stream {
     layout_->decimal_mark = DecimalMark::point;
     result_.nodes_dealt = options.nodes != 0;
     result_.threads = arena_.max_concurrency();
-    work([&] { take_over({}, {}); });
+    const auto note = [this](const Alert& alert) {
+      ++(alert.firing ? result_.engine.fired : result_.engine.resolved);
+      alerts_.add(alert);
+    };
+    work([&] { engines_.emplace(set_, engine_options_, Progress{}, History{}, note); });
   }
 
   void push(const RecordBatch& batch, const RejectHandler& on_reject) {
@@ -52,28 +55,26 @@ class Monitor::Stream {
     std::erase_if(unseen_fields_, [this](std::size_t field) { return batch_.tallies[field].present; });
     result_.input.records += batch_.records.size();
     work([&] {
-      if (!live_->add(batch_.records, builder_.vocabulary()) || live_->bloated())
-        take_over(live_->progress(), live_->history());
-      live_->close(counted() ? static_cast<Time>(live_->records()) : before(follow_front(), lateness_));
+      engines_->add(batch_.records, builder_.vocabulary());
+      engine().close(counted() ? static_cast<Time>(engine().records()) : before(follow_front(), lateness_));
     });
   }
 
   void advance_to(Time time) {
     if (counted() || finished_) return;
     const Time end_of_time = never - 2 * set_.every.length;  // the tick after a closed one must exist
-    work([&] { live_->close(std::min(time, end_of_time)); });
+    work([&] { engine().close(std::min(time, end_of_time)); });
   }
 
   void finish() {
-    if (std::exchange(finished_, true) || live_->records() == 0) return;
-    work([&] { live_->decide_early(counted() ? static_cast<Time>(live_->records()) - 1 : latest_); });
+    if (std::exchange(finished_, true) || engine().records() == 0) return;
+    work([&] { engine().decide_early(counted() ? static_cast<Time>(engine().records()) - 1 : latest_); });
     if (!unseen_fields_.empty()) throw UsageError(never_given(unseen_fields_.front()));
   }
 
   [[nodiscard]] Counts counts() const {
     RunResult result = result_;
-    result.engine = live_->stats();
-    add_work(result.engine, earlier_stats_);
+    result.engine = engines_->stats();
     result.engine.records = result_.input.records;
     result.engine.fired = result_.engine.fired;
     result.engine.resolved = result_.engine.resolved;
@@ -84,6 +85,7 @@ class Monitor::Stream {
   }
 
  private:
+  [[nodiscard]] LiveEngine& engine() const { return engines_->engine(); }
   [[nodiscard]] bool counted() const { return set_.every.in_records(); }
 
   [[nodiscard]] std::string never_given(std::size_t field) const {
@@ -99,19 +101,9 @@ class Monitor::Stream {
     alerts_.release(on_alert_);
   }
 
-  void take_over(const Progress& progress, const History& history) {
-    auto next =
-        std::make_unique<LiveMonitor>(set_, engine_options_, progress, history, [this](const Alert& alert) {
-          ++(alert.firing ? result_.engine.fired : result_.engine.resolved);
-          alerts_.add(alert);
-        });
-    if (live_) add_work(earlier_stats_, live_->stats());
-    live_ = std::move(next);
-  }
-
   [[nodiscard]] std::string admit(Time time) const {
     if (counted()) return {};
-    if (time < live_->closed()) return too_late(live_->closed(), "Options::lateness");
+    if (time < engine().closed()) return too_late(engine().closed(), "Options::lateness");
     if (tick_of(time, set_.every.length) == never || tick_at_or_before(time, set_.every.length) == long_ago)
       return "its tick falls outside the years 1678 to 2261";
     return {};
@@ -154,8 +146,7 @@ class Monitor::Stream {
 
   tbb::task_arena arena_;
   HeldAlerts alerts_;
-  std::unique_ptr<LiveMonitor> live_;
-  EngineStats earlier_stats_;  ///< of those that `live_` took over from
+  std::optional<Succession> engines_;
   RunResult result_;
 };
 

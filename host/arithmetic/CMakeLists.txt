@@ -1,2 +1,2 @@
 find_package(Boost REQUIRED)
-cbmon_part(arithmetic PRIVATE Boost::headers)
+cbmon_part(arithmetic PUBLIC cbmon_kernels PRIVATE Boost::headers)

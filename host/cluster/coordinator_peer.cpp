@@ -9,7 +9,7 @@
 #include "host/cluster/lockstep.hpp"
 #include "host/cluster/muster.hpp"
 #include "host/cluster/roll.hpp"
-#include "host/live/live_monitor.hpp"
+#include "host/engine/add_work.hpp"
 
 namespace cbmon {
 

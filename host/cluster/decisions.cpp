@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "host/live/identity.hpp"
-#include "host/live/saved_conditions.hpp"
+#include "host/replay/identity.hpp"
+#include "host/replay/saved_conditions.hpp"
 #include "host/text/word_table.hpp"
 
 namespace cbmon::cluster {

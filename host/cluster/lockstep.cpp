@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/live/ticks.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon::cluster {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "cbmon/error.hpp"
 #include "host/core/shard.hpp"
-#include "host/live/identity.hpp"
+#include "host/replay/identity.hpp"
 #include "host/state/format.hpp"
 
 namespace cbmon::cluster {

@@ -36,8 +36,7 @@ void Muster::conclude() {
   if (floor > decisions_.last_tick) {
     core_.notice(
         fmt::format("an earlier coordinator decided the ticks up to {}, and the sites have let their records "
-                    "go; going on "
-                    "from there",
+                    "go; going on from there",
                     format_time(floor)));
     decisions_.last_tick = floor;
     return call_all();

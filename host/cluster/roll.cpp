@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "cbmon/error.hpp"
-#include "host/live/retention.hpp"
 #include "host/output/wording.hpp"
+#include "host/replay/retention.hpp"
 
 namespace cbmon::cluster {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "host/cluster/uplink.hpp"
-#include "host/live/live_monitor.hpp"
+#include "host/engine/add_work.hpp"
 
 namespace cbmon {
 

@@ -10,7 +10,7 @@
 #include "host/core/shard.hpp"
 #include "host/engine/options.hpp"
 #include "host/engine/stats.hpp"
-#include "host/live/recorder.hpp"
+#include "host/replay/recorder.hpp"
 #include "host/rules/rules.hpp"
 #include "host/wire/bytes.hpp"
 

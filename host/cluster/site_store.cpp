@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "cbmon/error.hpp"
-#include "host/live/identity.hpp"
-#include "host/live/retention.hpp"
-#include "host/live/ticks.hpp"
+#include "host/replay/identity.hpp"
+#include "host/replay/retention.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon::cluster {
 

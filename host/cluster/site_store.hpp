@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "host/cluster/site_peer.hpp"
-#include "host/live/recorder.hpp"
-#include "host/live/tick_queue.hpp"
+#include "host/replay/named_dealer.hpp"
+#include "host/replay/recorder.hpp"
+#include "host/replay/tick_queue.hpp"
 
 namespace cbmon::cluster {
 
@@ -61,7 +62,7 @@ class SiteStore {
   const SiteOptions& options_;
   Time every_;
   std::vector<std::string> identities_;
-  Dealer dealer_;
+  NamedDealer dealer_;
   Recorder recorder_;
   std::uint64_t records_;
   InputFront read_;

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "host/cluster/build_mark.hpp"
-#include "host/live/live_monitor.hpp"
-#include "host/live/ticks.hpp"
+#include "host/engine/add_work.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon::cluster {
 namespace {

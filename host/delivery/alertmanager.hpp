@@ -13,7 +13,7 @@ namespace cbmon {
 class AlertmanagerClient {
  public:
   /// For how long a resolved alert is repeated, and a firing one outlives the last word of it.
-  static constexpr Time patience = 300'000'000'000;
+  static constexpr Time patience = 5 * one_minute;
 
   /// `board` must outlive the client. Throws UsageError for a bad URL.
   AlertmanagerClient(const std::string& url, Board& board);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -9,14 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "host/core/records.hpp"
+#include "host/core/clock.hpp"
 
 namespace cbmon {
-
-/// By the machine's clock.
-inline Time time_now() {
-  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
-}
 
 /// An alert that is firing, or was lately.
 struct Posting {
@@ -25,7 +19,7 @@ struct Posting {
   std::optional<Time> ended;
 };
 
-/// The alerts as the monitor's thread last left them, for other threads to read.
+/// The alerts as the engine's thread last left them, for other threads to read.
 class Board {
  public:
   struct View {

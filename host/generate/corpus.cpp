@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "cbmon/error.hpp"
+#include "host/core/clock.hpp"
 #include "host/generate/dice.hpp"
 #include "host/input/reader.hpp"
 
@@ -45,7 +46,7 @@ Corpus read_corpus(Reader& reader) {
 
 Corpus topic_corpus(std::uint32_t words, double words_a_record, std::uint64_t seed) {
   constexpr Time start_of_2024 = 1'704'067'200'000'000'000;
-  constexpr Time year = Time{365} * 86'400'000'000'000;
+  constexpr Time year = 365 * one_day;
   Corpus corpus;
   for (std::uint32_t id = 0; id < words; ++id) corpus.words.push_back(fmt::format("w{}", id + 1));
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/core/clock.hpp"
+
 namespace cbmon {
 namespace {
-
-constexpr Time second = 1'000'000'000;
 
 /// Makes `b` follow `a` among the last record's words, which start at `first`.
 void apply_burst(const Burst& burst, std::vector<std::uint32_t>& words, std::ptrdiff_t first) {
@@ -59,10 +59,10 @@ Time Generator::time_of(std::uint64_t record) const {
   const std::vector<Time>& times = corpus_.records.time;
   const double place = static_cast<double>(record) * models_a_record_;
   const std::size_t before = std::min(static_cast<std::size_t>(place), times.size() - 1);
-  const Time from = times[before] / second;
-  const Time to = times[std::min(before + 1, times.size() - 1)] / second;
+  const Time from = times[before] / one_second;
+  const Time to = times[std::min(before + 1, times.size() - 1)] / one_second;
   return (from + static_cast<Time>((place - static_cast<double>(before)) * static_cast<double>(to - from))) *
-         second;
+         one_second;
 }
 
 std::uint32_t Generator::draw_node() {

@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "host/live/ticks.hpp"
 #include "host/output/wording.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "cbmon/error.hpp"
 #include "host/delivery/board.hpp"
+#include "host/input/ledger.hpp"
 #include "host/live/front.hpp"
 #include "host/output/wording.hpp"
 
@@ -150,9 +151,7 @@ Time Feeds::complete_by_clock() const {
 }
 
 void Feeds::require_a_record() const {
-  if (summary_.skipped == 0) return;
-  const Reject& first = summary_.first_rejects[0];
-  throw UsageError(fmt::format("no record could be read; {}:{}: {}", first.file, first.line, first.cause));
+  if (summary_.skipped != 0) refuse_unreadable(summary_);
 }
 
 }  // namespace cbmon

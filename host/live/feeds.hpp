@@ -9,8 +9,8 @@
 #include "host/live/left_out.hpp"
 #include "host/live/live.hpp"
 #include "host/live/live_input.hpp"
-#include "host/live/ticks.hpp"
 #include "host/live/waiter.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 

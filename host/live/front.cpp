@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "host/core/clock.hpp"
 #include "host/output/wording.hpp"
 #include "host/window/tick.hpp"
 
@@ -12,8 +13,8 @@ namespace cbmon {
 namespace {
 
 bool leaps_past_clock(const Front& front, Time now) {
-  constexpr Time hour = 3'600'000'000'000;
-  return front.latest != long_ago && front.latest <= now + hour && front.earliest_of_streak > now + hour;
+  return front.latest != long_ago && front.latest <= now + one_hour &&
+         front.earliest_of_streak > now + one_hour;
 }
 
 void believe(Front& front, Time time, Time trusted_step) {

@@ -12,9 +12,9 @@
 #include "host/live/live_input.hpp"
 #include "host/live/signals.hpp"
 #include "host/live/stream.hpp"
-#include "host/live/ticks.hpp"
 #include "host/live/waiter.hpp"
 #include "host/live/whole_files.hpp"
+#include "host/replay/ticks.hpp"
 #include "kernels/cpu/parallel.hpp"
 
 namespace cbmon {

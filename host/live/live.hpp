@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "host/core/clock.hpp"
 #include "host/run/run.hpp"
 
 namespace cbmon {
@@ -12,7 +13,7 @@ namespace cbmon {
 enum class Style : std::uint8_t { json, table, coloured_table };
 
 struct LiveOptions {
-  static constexpr Time usual_lateness = 5'000'000'000;
+  static constexpr Time usual_lateness = 5 * one_second;
 
   bool follow = false;
   std::optional<Time> lateness;

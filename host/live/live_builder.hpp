@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "host/input/batch_builder.hpp"
-#include "host/live/recorder.hpp"
+#include "host/replay/recorder.hpp"
 
 namespace cbmon {
 

@@ -6,6 +6,7 @@
 
 #include "cbmon/error.hpp"
 #include "host/input/limits.hpp"
+#include "host/input/source.hpp"
 #include "host/input/strings.hpp"
 
 namespace cbmon {
@@ -13,9 +14,7 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
-std::string_view without_mark(std::string_view head) {
-  return head.substr(head.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
+std::string_view without_mark(std::string_view head) { return head.substr(mark_size_of(head)); }
 
 /// One line tells the format only if it is a JSON object: it may be a header, or the end of a torn record.
 bool shows_format(std::string_view head) {
@@ -26,9 +25,8 @@ bool shows_format(std::string_view head) {
 }  // namespace
 
 bool can_be_live(std::string_view head) {
-  for (const std::string_view magic : {"\x1F\x8B", "\x28\xB5\x2F\xFD", "P*M\x18", "\xFF\xFE", "\xFE\xFF"}) {
-    if (head.starts_with(magic)) return false;
-  }
+  const bool is_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
+  if (is_utf16 || is_compressed(head)) return false;
   head = trim(without_mark(head));
   if (head.find('\n') == none && head.find('\r') != none) return false;
   return !head.starts_with('[') || !trim(head.substr(1)).starts_with('{');
@@ -91,8 +89,7 @@ bool LiveInput::learn_layout(bool ended) {
   if (!can_be_live(head_)) {
     throw UsageError(
         fmt::format("{} is compressed, UTF-16, a JSON array or has CR for line ends, and live input must be "
-                    "lines of UTF-8; pipe "
-                    "it through zcat, zstdcat, iconv, tr or `jq -c '.[]'`",
+                    "lines of UTF-8; pipe it through zcat, zstdcat, iconv, tr or `jq -c '.[]'`",
                     display_name(path_)));
   }
   const bool head_is_full = rest_.size() > head_.size();
@@ -117,7 +114,7 @@ bool LiveInput::cut(bool ended) {
   rest_.append(text_padding, '\0');
   chunk_.size = ended ? size : whole_records({rest_.data(), size}, *layout_);
   if (chunk_.size == 0 && size >= max_record_bytes) {
-    chunk_.problem = fmt::format("a record is longer than the limit of {} MiB", max_record_bytes >> 20);
+    chunk_.problem = record_too_long();
     chunk_.size = 1024;
     skipping_ = true;
   }

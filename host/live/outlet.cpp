@@ -1,6 +1,6 @@
 #include "host/live/outlet.hpp"
 
-#include "host/live/ticks.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/live/ticks.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 

@@ -3,13 +3,13 @@
 #include <memory>
 #include <optional>
 
-#include "host/live/live_monitor.hpp"
 #include "host/live/outlet.hpp"
+#include "host/replay/succession.hpp"
 #include "host/state/folder.hpp"
 
 namespace cbmon {
 
-/// A LiveMonitor with all that it is connected to but its inputs: the state folder, standard output,
+/// A LiveEngine with all that it is connected to but its inputs: the state folder, standard output,
 /// Alertmanager and the status server.
 class Station {
  public:
@@ -22,9 +22,9 @@ class Station {
   /// All or nothing.
   void change_rules(std::shared_ptr<const RuleSet> rules);
 
-  /// As LiveMonitor::add.
+  /// As Succession::add.
   void add(const Records& records, Vocabulary& vocabulary);
-  /// As LiveMonitor::close.
+  /// As LiveEngine::close.
   void close(Time time);
   void decide_early(Time time);
 
@@ -37,7 +37,7 @@ class Station {
 
   [[nodiscard]] bool saves() const { return folder_.has_value(); }
   [[nodiscard]] const RuleSet& rules() const { return *rules_; }
-  [[nodiscard]] const LiveMonitor& monitor() const { return *monitor_; }
+  [[nodiscard]] const LiveEngine& engine() const { return engines_->engine(); }
   [[nodiscard]] Announcer& announcer() const { return outlet_.announcer(); }
   [[nodiscard]] RunResult result() const;
 
@@ -47,16 +47,14 @@ class Station {
   bool last_reload_failed = false;
 
  private:
-  void replace_monitor(const RuleSet& rules, const Progress& progress, const History& history);
-  void adopt(std::shared_ptr<const RuleSet> rules, const Progress& earlier);
+  void adopt(std::shared_ptr<const RuleSet> rules, bool counted_before);
 
   const RunOptions& run_;
   std::optional<StateFolder> folder_;
   Outlet outlet_;
 
   std::shared_ptr<const RuleSet> rules_;
-  std::unique_ptr<LiveMonitor> monitor_;
-  EngineStats earlier_stats_;  ///< of the monitors that it took over from
+  std::optional<Succession> engines_;
   double engine_seconds_ = 0;
   Time last_save_ = long_ago;
 };

@@ -66,7 +66,7 @@ class Stream final : Feeds::Listener {
     fmt::print(stderr, "note: reloaded {}\n", count_of(station_.rules().rules.size(), "rule"));
   }
 
-  [[nodiscard]] Time closed() const override { return station_.monitor().closed(); }
+  [[nodiscard]] Time closed() const override { return station_.engine().closed(); }
 
   void take(Feed& feed, Time front_before, Time complete) override {
     const Records& records = feed.input.batch().records;
@@ -74,13 +74,13 @@ class Stream final : Feeds::Listener {
     if (records.empty()) return;
     if (counted() || feed.saved.front.streak == 0) note_return(feed, front_before);
     station_.add(records, feed.input.vocabulary());
-    station_.close(counted() ? static_cast<Time>(station_.monitor().records()) : complete);
+    station_.close(counted() ? static_cast<Time>(station_.engine().records()) : complete);
   }
 
   /// Ends a stall. If it has left a gap in the records, the windows get as long again to fill.
   void note_return(const Feed& feed, Time front_before) {
     Announcer& announcer = station_.announcer();
-    Time until = station_.monitor().last_tick();
+    Time until = station_.engine().last_tick();
     bool has_gap = false;
     if (announcer.stalled(feed.name)) {
       announcer.set_stalled(feed.name, false, in_seconds(steady_now() - feed.heard_at));
@@ -130,14 +130,14 @@ class Stream final : Feeds::Listener {
 
   /// All inputs have ended.
   void finish() {
-    if (station_.monitor().records() == 0) feeds_.require_a_record();
-    Time latest = counted() ? static_cast<Time>(station_.monitor().records()) - 1 : feeds_.last_time();
+    if (station_.engine().records() == 0) feeds_.require_a_record();
+    Time latest = counted() ? static_cast<Time>(station_.engine().records()) - 1 : feeds_.last_time();
     if (!station_.saves() && !counted()) {  // no later run can use the records that are far ahead
       for (const Feed& feed : feeds_.all()) {
         for (const Time time : feed.saved.front.ahead) latest = std::max(latest, time);
       }
     }
-    if (station_.monitor().records() != 0 && latest != long_ago) station_.decide_early(latest);
+    if (station_.engine().records() != 0 && latest != long_ago) station_.decide_early(latest);
     if (station_.announcer().stalled_inputs().empty()) station_.announcer().release(never);
   }
 

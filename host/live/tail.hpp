@@ -3,13 +3,18 @@
 #include <cstdint>
 #include <string>
 
-#include "host/state/descriptor.hpp"
+#include "host/core/descriptor.hpp"
 #include "host/state/snapshot.hpp"
 
 namespace cbmon {
 
 /// Whether the input is a file that can be read again.
 [[nodiscard]] bool is_file(const std::string& path);
+/// The size of the byte-order mark with which UTF-8 text starts, or 0.
+[[nodiscard]] inline std::size_t mark_size_of(std::string_view head) {
+  return head.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+}
+
 /// Notes the start of a file, and tells whether a file has the start that was noted.
 void note_head(const std::string& path, SavedInput& input);
 [[nodiscard]] bool has_head(const std::string& path, const SavedInput& input);
@@ -36,7 +41,7 @@ class Tail {
   /// How much of it has been read.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
   /// Of the byte-order mark, which places do not count.
-  [[nodiscard]] std::size_t mark_size() const { return head_.starts_with("\xEF\xBB\xBF") ? 3 : 0; }
+  [[nodiscard]] std::size_t mark_size() const { return mark_size_of(head_); }
   /// Sets all but the line and the front, for a reader that has yet to use the last `unused` bytes.
   void note_place(std::size_t unused, SavedInput& input) const;
   /// What to poll; -1 for a file.

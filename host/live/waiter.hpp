@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/state/descriptor.hpp"
+#include "host/core/descriptor.hpp"
 
 namespace cbmon {
 

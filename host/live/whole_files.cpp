@@ -45,7 +45,7 @@ void note_ends(const RunOptions& run, const ReadSummary& summary, Time latest,
 bool monitor_whole_files(Station& station, const std::shared_ptr<const RuleSet>& rules,
                          const RunOptions& run) {
   station.start(rules, false);
-  const Time closed = rules->schema.needs_time ? station.monitor().closed() : long_ago;
+  const Time closed = rules->schema.needs_time ? station.engine().closed() : long_ago;
   Reader reader(rules->schema, run.inputs,
                 station.saves() ? resuming(run, station.inputs, closed) : reader_options(run));
   Vocabulary vocabulary{{[&](std::uint32_t id) { return reader.node_name(id); }},
@@ -55,12 +55,12 @@ bool monitor_whole_files(Station& station, const std::shared_ptr<const RuleSet>&
   const auto begin = [&] {
     for (const std::string& input : station.announcer().stalled_inputs())
       station.announcer().set_stalled(input, false);
-    station.announcer().hold_until(station.monitor().last_tick(), false);
+    station.announcer().hold_until(station.engine().last_tick(), false);
   };
   const auto add = [&](const Records& records) {
     if (asked_to_stop()) throw Stopped();
     station.add(records, vocabulary);
-    latest = counted ? static_cast<Time>(station.monitor().records()) - 1 : records.time.back();
+    latest = counted ? static_cast<Time>(station.engine().records()) - 1 : records.time.back();
     station.close(counted ? latest + 1 : latest);
     station.publish();
   };

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "cbmon/error.hpp"
+#include "host/core/descriptor.hpp"
 #include "host/nats/settings.hpp"
 #include "host/output/wording.hpp"
-#include "host/state/descriptor.hpp"
 
 namespace cbmon {
 namespace {

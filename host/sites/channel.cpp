@@ -7,9 +7,9 @@
 #include <random>
 
 #include "cbmon/error.hpp"
-#include "host/live/ticks.hpp"
 #include "host/nats/address.hpp"
 #include "host/output/wording.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 namespace {

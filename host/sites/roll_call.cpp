@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/live/outlet.hpp"
-#include "host/live/ticks.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 namespace {

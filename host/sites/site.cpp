@@ -7,8 +7,8 @@
 #include "cbmon/error.hpp"
 #include "host/live/outlet.hpp"
 #include "host/live/tail.hpp"
-#include "host/live/ticks.hpp"
 #include "host/output/wording.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 

@@ -63,8 +63,7 @@ Snapshot StateFolder::load() {
   } catch (const std::runtime_error& error) {
     throw UsageError(
         fmt::format("cannot resume from the state in {}: {}. Nothing was changed; restore the folder from a "
-                    "backup, or move "
-                    "it aside to start with empty windows",
+                    "backup, or move it aside to start with empty windows",
                     file.string(), error.what()));
   }
   if (!snapshot.owner.empty() && snapshot.owner != owner_) {

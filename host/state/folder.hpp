@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "host/state/descriptor.hpp"
+#include "host/core/descriptor.hpp"
 #include "host/state/format.hpp"
 
 namespace cbmon {

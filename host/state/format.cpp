@@ -71,8 +71,8 @@ std::uint32_t checksum_of(std::string_view bytes, std::uint32_t before) {
       crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-std::string encode_checkpoint(const std::string& owner, const Checkpoint& checkpoint, const Names& names,
-                              const LogExtent& log) {
+std::string encode_checkpoint(const std::string& owner, const Checkpoint& checkpoint,
+                              const HistoryNames& names, const LogExtent& log) {
   std::ostringstream body;
   cereal::PortableBinaryOutputArchive archive(body);
   archive(log.number, log.bytes, log.checksum, names.keywords, names.numbers, names.tests, checkpoint);
@@ -92,7 +92,7 @@ LogExtent decode_checkpoint(const std::string& bytes, Snapshot& snapshot) {
 
   cereal::PortableBinaryInputArchive archive(body);
   LogExtent log;
-  Names& names = snapshot.history.names;
+  HistoryNames& names = snapshot.history.names;
   Checkpoint& checkpoint = snapshot.checkpoint;
   archive(log.number, log.bytes, log.checksum, names.keywords, names.numbers, names.tests, checkpoint);
   snapshot.owner = "run";
@@ -101,7 +101,7 @@ LogExtent decode_checkpoint(const std::string& bytes, Snapshot& snapshot) {
 }
 
 std::string encode_additions(const History& history, LogCursor& cursor) {
-  const Names& names = history.names;
+  const HistoryNames& names = history.names;
   const std::uint64_t stretches = history.stretches.size() - cursor.stretches;
   if (stretches == 0 && names.nodes.size() == cursor.nodes && names.words.size() == cursor.words) return {};
   std::ostringstream piece;
@@ -118,7 +118,7 @@ void decode_log(std::string bytes, const LogExtent& log, History& history) {
   bytes.resize(log.bytes);  // the rest is of a save that did not finish
   if (checksum_of(bytes) != log.checksum) throw std::runtime_error("it is damaged (the checksum is wrong)");
 
-  Names& names = history.names;
+  HistoryNames& names = history.names;
   for (std::istringstream pieces(std::move(bytes)); pieces.peek() != EOF;) {
     cereal::PortableBinaryInputArchive archive(pieces);
     std::vector<std::string> nodes;

@@ -29,7 +29,7 @@ struct LogCursor {
 };
 
 [[nodiscard]] std::string encode_checkpoint(const std::string& owner, const Checkpoint& checkpoint,
-                                            const Names& names, const LogExtent& log);
+                                            const HistoryNames& names, const LogExtent& log);
 /// The next piece of a file of records. It takes what follows the cursor, and moves the cursor on; it is
 /// empty if nothing does.
 [[nodiscard]] std::string encode_additions(const History& history, LogCursor& cursor);

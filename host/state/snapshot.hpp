@@ -20,7 +20,7 @@ namespace cbmon {
 inline constexpr Time long_ago = std::numeric_limits<Time>::min();
 
 /// What the ids and columns of some Records stand for.
-struct Names {
+struct HistoryNames {
   std::deque<std::string> nodes;
   std::deque<std::string> words;
   std::uint32_t keywords = 0;  ///< the first of the words, which rules name
@@ -36,7 +36,7 @@ struct Stretch {
 
 /// The records that a window may still need.
 struct History {
-  Names names;
+  HistoryNames names;
   std::vector<Stretch> stretches;
   std::uint64_t edition = 0;  ///< changes with anything but an addition at the end; not stored
 };

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "cbmon/error.hpp"
+#include "host/core/clock.hpp"
 #include "host/core/even_sample.hpp"
 #include "host/rules/mistake.hpp"
 #include "host/rules/quantities.hpp"
@@ -14,15 +15,12 @@
 namespace cbmon {
 namespace {
 
-constexpr Time second = 1'000'000'000;
-constexpr Time minute = 60 * second;
-constexpr Time hour = 60 * minute;
-constexpr Time day = 24 * hour;
-constexpr Time week = 7 * day;
+constexpr Time one_week = 7 * one_day;
 
-constexpr std::array windows{10 * second, minute,  10 * minute, hour,     6 * hour,
-                             day,         3 * day, week,        30 * day, 180 * day};
-constexpr std::array steps{second, 10 * second, minute, 10 * minute, hour, 6 * hour, day, 5 * day, 30 * day};
+constexpr std::array windows{10 * one_second, one_minute,  10 * one_minute, one_hour,     6 * one_hour,
+                             one_day,         3 * one_day, one_week,        30 * one_day, 180 * one_day};
+constexpr std::array steps{one_second,   10 * one_second, one_minute,  10 * one_minute, one_hour,
+                           6 * one_hour, one_day,         5 * one_day, 30 * one_day};
 
 /// The length of the period before the window, in windows.
 constexpr Time windows_before = 4;
@@ -35,12 +33,12 @@ double records_in(Time window, const InputShape& shape) {
 /// A week, or less where the input is short, or more where it is sparse.
 Time choose_window(const InputShape& shape) {
   constexpr double enough_records = 1000;
-  if (shape.records == 0) return week;
+  if (shape.records == 0) return one_week;
   Time chosen = windows.front();
   for (const Time window : windows) {
     // Nothing fires before both periods have passed, which should leave half of the input.
     if (2 * (windows_before + 1) * window > shape.span) break;
-    if (chosen >= week && records_in(chosen, shape) >= enough_records) break;
+    if (chosen >= one_week && records_in(chosen, shape) >= enough_records) break;
     chosen = window;
   }
   return chosen;

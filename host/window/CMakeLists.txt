@@ -1,1 +1,1 @@
-cbmon_part(window PUBLIC cbmon_core)
+cbmon_part(window PUBLIC cbmon_rules)

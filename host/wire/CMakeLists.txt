@@ -1,1 +1,1 @@
-cbmon_part(wire PUBLIC cbmon_core cbmon_text)
+cbmon_part(wire PUBLIC cbmon_core cbmon_text cbmon_kernels)

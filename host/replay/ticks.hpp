@@ -1,21 +1,10 @@
 #pragma once
 
-#include <chrono>
-
+#include "host/core/clock.hpp"
 #include "host/state/snapshot.hpp"
 #include "host/window/tick.hpp"
 
 namespace cbmon {
-
-inline constexpr Time one_second = 1'000'000'000;
-inline constexpr Time one_minute = 60 * one_second;
-
-constexpr double in_seconds(Time duration) { return static_cast<double>(duration) / one_second; }
-
-/// By a clock that is never set back.
-inline Time steady_now() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 /// `time - duration`, or `long_ago` if that is before the start of time.
 constexpr Time before(Time time, Time duration) {

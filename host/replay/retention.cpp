@@ -1,10 +1,10 @@
-#include "host/live/retention.hpp"
+#include "host/replay/retention.hpp"
 
 #include <algorithm>
 #include <set>
 #include <tuple>
 
-#include "host/live/ticks.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 namespace {

@@ -5,24 +5,25 @@
 #include <string>
 #include <vector>
 
-#include "host/live/cohort.hpp"
-#include "host/live/recorder.hpp"
+#include "host/replay/cohort.hpp"
+#include "host/replay/named_dealer.hpp"
+#include "host/replay/recorder.hpp"
 
 namespace cbmon {
 
-/// A monitor that can be saved, and that another can take over from, even with other rules. It does no I/O
+/// An engine that can be saved, and that another can take over from, even with other rules. It does no I/O
 /// and reads no clock.
-class LiveMonitor {
+class LiveEngine {
  public:
   /// Goes on from another's progress and history, or from empty ones. A rule that `earlier` lacks starts
-  /// with an empty window. `rules` must outlive the monitor.
-  LiveMonitor(const RuleSet& rules, EngineOptions options, const Progress& earlier, const History& history,
-              AlertHandler sink);
-  LiveMonitor(const LiveMonitor&) = delete;
-  LiveMonitor& operator=(const LiveMonitor&) = delete;
+  /// with an empty window. `rules` must outlive the engine.
+  LiveEngine(const RuleSet& rules, EngineOptions options, const Progress& earlier, const History& history,
+             AlertHandler sink);
+  LiveEngine(const LiveEngine&) = delete;
+  LiveEngine& operator=(const LiveEngine&) = delete;
 
   /// Takes records in any order, none before `closed()`. Returns false if one is of a tick that was decided
-  /// early: another monitor must then take over, and will decide the last such tick again.
+  /// early: another engine must then take over, and will decide the last such tick again.
   [[nodiscard]] bool add(Records records, Vocabulary& vocabulary);
   /// Says that all records before this time have come, and decides the ticks that this completes. With ticks
   /// in records, the time is `records()`.
@@ -37,7 +38,7 @@ class LiveMonitor {
   [[nodiscard]] std::int64_t shown(Time tick) const;
   /// Since the state was new.
   [[nodiscard]] std::uint64_t records() const { return records_; }
-  /// Whether a monitor that took over would be much smaller, since it forgets words and nodes that are gone.
+  /// Whether an engine that took over would be much smaller, since it forgets words and nodes that are gone.
   [[nodiscard]] bool bloated() const { return recorder_.bloated(); }
 
   [[nodiscard]] Progress progress() const;
@@ -58,7 +59,7 @@ class LiveMonitor {
   const RuleSet& rules_;
   Time every_;
   std::uint32_t deal_nodes_;
-  Dealer dealer_;
+  NamedDealer dealer_;
   AlertHandler sink_;
   Recorder recorder_;
 
@@ -74,8 +75,5 @@ class LiveMonitor {
   Time replay_until_ = long_ago;
   EngineStats replay_stats_;
 };
-
-/// Adds what `part` did, times `sign`, to `sum`.
-void add_work(EngineStats& sum, const EngineStats& part, int sign = 1);
 
 }  // namespace cbmon

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/engine/engine.hpp"
-#include "host/live/tick_queue.hpp"
+#include "host/replay/tick_queue.hpp"
 #include "host/state/snapshot.hpp"
 
 namespace cbmon {
@@ -20,10 +20,10 @@ class Cohort {
   /// In any order, but of ticks that have not been run.
   void add(const Records& records) { waiting_.add(records); }
   void run_until(Time last);
-  void resume(Time last) { monitor_.resume(last); }
+  void resume(Time last) { engine_.resume(last); }
 
   [[nodiscard]] ConditionStates states() const;
-  [[nodiscard]] EngineStats stats() const { return monitor_.stats(); }
+  [[nodiscard]] EngineStats stats() const { return engine_.stats(); }
   [[nodiscard]] std::optional<Time> origin() const { return origin_; }
 
  private:
@@ -31,7 +31,7 @@ class Cohort {
 
   std::vector<std::size_t> members_;
   RuleSet rules_;
-  Engine monitor_;
+  Engine engine_;
   std::optional<Time> origin_;
   bool begun_ = false;
   TickQueue waiting_;

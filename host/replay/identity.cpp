@@ -1,4 +1,4 @@
-#include "host/live/identity.hpp"
+#include "host/replay/identity.hpp"
 
 #include <fmt/core.h>
 

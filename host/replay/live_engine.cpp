@@ -1,12 +1,13 @@
-#include "host/live/live_monitor.hpp"
+#include "host/replay/live_engine.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "host/live/identity.hpp"
-#include "host/live/retention.hpp"
-#include "host/live/saved_conditions.hpp"
-#include "host/live/ticks.hpp"
+#include "host/engine/add_work.hpp"
+#include "host/replay/identity.hpp"
+#include "host/replay/retention.hpp"
+#include "host/replay/saved_conditions.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 namespace {
@@ -17,8 +18,8 @@ bool same_ticks(const RuleSet& rules, const Progress& progress) {
 
 }  // namespace
 
-LiveMonitor::LiveMonitor(const RuleSet& rules, EngineOptions options, const Progress& earlier,
-                         const History& history, AlertHandler sink)
+LiveEngine::LiveEngine(const RuleSet& rules, EngineOptions options, const Progress& earlier,
+                       const History& history, AlertHandler sink)
     : rules_(rules),
       every_(rules.every.length),
       deal_nodes_(options.deal_nodes),
@@ -37,7 +38,7 @@ LiveMonitor::LiveMonitor(const RuleSet& rules, EngineOptions options, const Prog
   run_until(std::min(closed_, replay_until_));
 }
 
-void LiveMonitor::make_cohorts(const Progress& earlier, EngineOptions options) {
+void LiveEngine::make_cohorts(const Progress& earlier, EngineOptions options) {
   std::map<std::uint32_t, std::vector<std::size_t>> members;
   std::map<std::uint32_t, std::optional<Time>> origins;
   ConditionStates states;
@@ -56,7 +57,7 @@ void LiveMonitor::make_cohorts(const Progress& earlier, EngineOptions options) {
   }
 
   options.deal_nodes = 0;
-  options.spare_words.reset();  // words are forgotten when another monitor takes over
+  options.spare_words.reset();  // words are forgotten when another engine takes over
   options.spelling = [this](std::uint32_t word) -> std::string_view { return history().names.words[word]; };
   std::optional<ConditionStates> saved;
   if (replay_until_ != long_ago) saved = std::move(states);
@@ -66,7 +67,7 @@ void LiveMonitor::make_cohorts(const Progress& earlier, EngineOptions options) {
   }
 }
 
-bool LiveMonitor::add(Records records, Vocabulary& vocabulary) {
+bool LiveEngine::add(Records records, Vocabulary& vocabulary) {
   if (records.empty()) return true;
   if (rules_.every.in_records())
     std::iota(records.time.begin(), records.time.end(), static_cast<Time>(records_));
@@ -80,21 +81,21 @@ bool LiveMonitor::add(Records records, Vocabulary& vocabulary) {
   return in_time;
 }
 
-void LiveMonitor::hand_out(const Stretch& stretch) {
+void LiveEngine::hand_out(const Stretch& stretch) {
   for (auto& [generation, cohort] : cohorts_) {
     if (generation <= stretch.generation) cohort.add(*stretch.records);
   }
 }
 
-void LiveMonitor::close(Time time) {
+void LiveEngine::close(Time time) {
   closed_ = std::max(closed_, tick_at_or_before(time, every_));
   run_until(closed_);
   if (recorder_.overgrown()) trim();
 }
 
-void LiveMonitor::decide_early(Time time) { run_until(tick_of(time, every_)); }
+void LiveEngine::decide_early(Time time) { run_until(tick_of(time, every_)); }
 
-void LiveMonitor::run_until(Time last) {
+void LiveEngine::run_until(Time last) {
   if (last <= ran_until_) return;
   if (ran_until_ < replay_until_) {
     run_cohorts(std::min(last, replay_until_));
@@ -106,7 +107,7 @@ void LiveMonitor::run_until(Time last) {
   if (last > ran_until_) run_cohorts(last);
 }
 
-void LiveMonitor::run_cohorts(Time last) {
+void LiveEngine::run_cohorts(Time last) {
   for (auto& [generation, cohort] : cohorts_) cohort.run_until(last);
   ran_until_ = last;
   if (cohorts_.size() > 1)
@@ -120,17 +121,17 @@ void LiveMonitor::run_cohorts(Time last) {
   alerts_.clear();
 }
 
-std::int64_t LiveMonitor::shown(Time tick) const {
+std::int64_t LiveEngine::shown(Time tick) const {
   return rules_.every.in_records() ? std::min(tick, static_cast<Time>(records_)) : tick;
 }
 
-void LiveMonitor::trim() { recorder_.keep_only(records_needed(history(), rules_, generations_, decided())); }
+void LiveEngine::trim() { recorder_.keep_only(records_needed(history(), rules_, generations_, decided())); }
 
-Time LiveMonitor::decided() const {
+Time LiveEngine::decided() const {
   return std::max(replay_until_, ran_until_ > closed_ ? ran_until_ - every_ : ran_until_);
 }
 
-Progress LiveMonitor::progress() const {
+Progress LiveEngine::progress() const {
   Progress progress{rules_.every.in_records(), every_, generation_, records_, closed_, decided(), {}};
   for (std::size_t index = 0; index < identities_.size(); ++index)
     progress.rules.push_back(
@@ -143,7 +144,7 @@ Progress LiveMonitor::progress() const {
   return progress;
 }
 
-EngineStats LiveMonitor::stats() const {
+EngineStats LiveEngine::stats() const {
   EngineStats sum = cohorts_.begin()->second.stats();
   for (auto other = std::next(cohorts_.begin()); other != cohorts_.end(); ++other) {
     EngineStats part = other->second.stats();
@@ -154,15 +155,6 @@ EngineStats LiveMonitor::stats() const {
   add_work(sum, replay_stats_, -1);
   sum.conditions = rules_.conditions();
   return sum;
-}
-
-void add_work(EngineStats& sum, const EngineStats& part, int sign) {
-  for (const auto count :
-       {&EngineStats::ticks, &EngineStats::messages, &EngineStats::bytes, &EngineStats::heartbeats,
-        &EngineStats::forward_messages, &EngineStats::forward_bytes}) {
-    sum.*count += sign * (part.*count);
-  }
-  sum.work.add(part.work, sign);
 }
 
 }  // namespace cbmon

@@ -1,4 +1,4 @@
-#include "host/live/recorder.hpp"
+#include "host/replay/recorder.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "cbmon/error.hpp"
-#include "host/live/identity.hpp"
+#include "host/replay/identity.hpp"
 #include "host/text/keyword.hpp"
 #include "host/text/sort_ids.hpp"
 
@@ -56,11 +56,11 @@ void replace_words(Records& records, std::vector<std::uint32_t>& known, const Tr
 }
 
 /// A table of `rows` rows whose columns are `from`, rearranged to the columns `to`.
-template <class FieldText>
-std::vector<FieldText> with_columns(const std::vector<FieldText>& cells, std::size_t rows,
-                                    const std::vector<std::string>& from, const std::vector<std::string>& to,
-                                    FieldText blank) {
-  std::vector<FieldText> table(rows * to.size(), blank);
+template <class Item>
+std::vector<Item> with_columns(const std::vector<Item>& cells, std::size_t rows,
+                               const std::vector<std::string>& from, const std::vector<std::string>& to,
+                               Item blank) {
+  std::vector<Item> table(rows * to.size(), blank);
   for (std::size_t column = 0; column < to.size(); ++column) {
     const std::size_t source = std::ranges::find(from, to[column]) - from.begin();
     if (source == from.size()) continue;
@@ -72,26 +72,10 @@ std::vector<FieldText> with_columns(const std::vector<FieldText>& cells, std::si
 
 }  // namespace
 
-Dealer::Dealer(std::uint32_t nodes, std::string prefix) : nodes_(nodes) {
-  names_.spelling = [this, prefix = std::move(prefix)](std::uint32_t node) -> std::string_view {
-    return name_ = prefix + std::to_string(node);
-  };
-}
-
-Renaming& Dealer::deal(Records& records, std::uint64_t earlier, Renaming& own) {
-  if (nodes_ == 0) return own;
-  auto next = static_cast<std::uint32_t>(earlier % nodes_);
-  for (std::uint32_t& node : records.node) {
-    node = next;
-    next = next + 1 == nodes_ ? 0 : next + 1;
-  }
-  return names_;
-}
-
 Recorder::Recorder(const Schema& schema, const History& earlier)
     : serial_(fresh_number()), every_word_(schema.every_word) {
   history_.edition = serial_;
-  Names& names = history_.names;
+  HistoryNames& names = history_.names;
   for (const std::string& keyword : schema.keywords) word_id(keyword);
   names.keywords = static_cast<std::uint32_t>(schema.keywords.size());
   names.numbers = schema.numbers;
@@ -101,8 +85,8 @@ Recorder::Recorder(const Schema& schema, const History& earlier)
 }
 
 void Recorder::take_over(const History& earlier) {
-  const Names& old = earlier.names;
-  const Names& names = history_.names;
+  const HistoryNames& old = earlier.names;
+  const HistoryNames& names = history_.names;
   Renaming nodes{[&](std::uint32_t id) -> std::string_view { return old.nodes.at(id); }};
   std::vector<std::uint32_t> known_words;
   const std::vector<std::uint32_t> phrases =

@@ -8,7 +8,7 @@
 #include "host/core/spelling.hpp"
 #include "host/state/snapshot.hpp"
 
-// A monitor names a pair by the ids of its words, and a saved state by their text.
+// An engine names a pair by the ids of its words, and a saved state by their text.
 
 namespace cbmon {
 

@@ -4,40 +4,11 @@
 #include <vector>
 
 #include "host/core/schema.hpp"
-#include "host/core/spelling.hpp"
+#include "host/replay/vocabulary.hpp"
 #include "host/state/snapshot.hpp"
 #include "host/text/word_table.hpp"
 
 namespace cbmon {
-
-/// What some source's ids stand for, and a Recorder's own ids for them.
-struct Renaming {
-  Spelling spelling;
-  std::uint64_t recorder = 0;  ///< to which `ids` applies
-  std::vector<std::uint32_t> ids = {};
-};
-
-struct Vocabulary {
-  Renaming nodes;
-  Renaming words;
-};
-
-/// Deals records round-robin to nodes, which are named by a prefix and their number.
-class Dealer {
- public:
-  Dealer(std::uint32_t nodes, std::string prefix);
-  Dealer(const Dealer&) = delete;
-  Dealer& operator=(const Dealer&) = delete;
-
-  /// `earlier` records came before these. Returns what their nodes now stand for, which with no nodes to deal
-  /// to is `own`.
-  Renaming& deal(Records& records, std::uint64_t earlier, Renaming& own);
-
- private:
-  std::uint32_t nodes_;
-  std::string name_;
-  Renaming names_;
-};
 
 /// Keeps a History under the names of one Schema.
 class Recorder {

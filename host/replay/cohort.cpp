@@ -1,8 +1,8 @@
-#include "host/live/cohort.hpp"
+#include "host/replay/cohort.hpp"
 
 #include <algorithm>
 
-#include "host/live/ticks.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 namespace {
@@ -34,7 +34,7 @@ Cohort::Cohort(const RuleSet& all, std::vector<std::size_t> members, const Engin
                std::optional<Time> origin, const std::optional<ConditionStates>& saved, AlertHandler sink)
     : members_(std::move(members)),
       rules_(rules_of(all, members_)),
-      monitor_(
+      engine_(
           rules_, options,
           [this, sink = std::move(sink)](Alert alert) {
             alert.rule = members_[alert.rule];
@@ -46,8 +46,8 @@ Cohort::Cohort(const RuleSet& all, std::vector<std::size_t> members, const Engin
 
 void Cohort::run_until(Time last) {
   if (!begun_) begin(last);
-  while (waiting_.has_until(last)) monitor_.push(waiting_.pop());
-  monitor_.run_until(last);
+  while (waiting_.has_until(last)) engine_.push(waiting_.pop());
+  engine_.run_until(last);
 }
 
 void Cohort::begin(Time last) {
@@ -55,13 +55,13 @@ void Cohort::begin(Time last) {
   const Time first = has_records ? waiting_.first_tick() : last;
   if (has_records) origin_ = std::min(origin_.value_or(never), first - rules_.every.length);
   if (!origin_ || *origin_ >= last) return;
-  monitor_.begin(*origin_, first);
+  engine_.begin(*origin_, first);
   begun_ = true;
 }
 
 ConditionStates Cohort::states() const {
   ConditionStates states;
-  for (const auto& [key, state] : monitor_.states())
+  for (const auto& [key, state] : engine_.states())
     states.emplace(ConditionKey(members_[key.rule], key.a, key.b), state);
   return states;
 }

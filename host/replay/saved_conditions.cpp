@@ -1,4 +1,4 @@
-#include "host/live/saved_conditions.hpp"
+#include "host/replay/saved_conditions.hpp"
 
 namespace cbmon {
 

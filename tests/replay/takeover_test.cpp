@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "host/live/live_monitor.hpp"
+#include "host/replay/live_engine.hpp"
 #include "host/state/format.hpp"
 #include "tests/support/outcome.hpp"
 #include "tests/support/pair_streams.hpp"
@@ -11,19 +11,19 @@
 namespace cbmon::testing {
 namespace {
 
-Snapshot through_bytes(const LiveMonitor& monitor) {
+Snapshot through_bytes(const LiveEngine& engine) {
   LogCursor cursor;
-  const std::string records = encode_additions(monitor.history(), cursor);
+  const std::string records = encode_additions(engine.history(), cursor);
   Checkpoint saved;
-  saved.progress = monitor.progress();
+  saved.progress = engine.progress();
   const std::string checkpoint =
-      encode_checkpoint("run", saved, monitor.history().names, {1, records.size(), checksum_of(records)});
+      encode_checkpoint("run", saved, engine.history().names, {1, records.size(), checksum_of(records)});
   Snapshot snapshot;
   decode_log(records, decode_checkpoint(checkpoint, snapshot), snapshot.history);
   return snapshot;
 }
 
-/// After every piece, another monitor takes over from the stored state, with another protocol and back end.
+/// After every piece, another engine takes over from the stored state, with another protocol and back end.
 std::vector<std::string> run_in_relays(const Scenario& scenario, std::uint32_t seed) {
   const RuleSet& rules = scenario.rules;
   const std::vector<Backend> backends = available_backends();
@@ -37,21 +37,21 @@ std::vector<std::string> run_in_relays(const Scenario& scenario, std::uint32_t s
     EngineOptions options;
     options.protocol = exact_protocols[random() % exact_protocols.size()];
     options.backend = backends[random() % backends.size()];
-    LiveMonitor monitor(rules, options, saved.checkpoint.progress, saved.history,
-                        [&](const Alert& alert) { alerts.push_back(line_of(alert)); });
+    LiveEngine engine(rules, options, saved.checkpoint.progress, saved.history,
+                      [&](const Alert& alert) { alerts.push_back(line_of(alert)); });
     last = std::min<std::size_t>(scenario.records.size(), first + 1 + random() % 300);
     Records piece;
     piece.append(scenario.records, first, last);
     const Time latest = rules.every.in_records() ? static_cast<Time>(last) - 1 : piece.time.back();
-    EXPECT_TRUE(monitor.add(piece, vocabulary));
-    monitor.close(latest);
-    if (last == scenario.records.size()) monitor.decide_early(latest);
-    saved = through_bytes(monitor);
+    EXPECT_TRUE(engine.add(piece, vocabulary));
+    engine.close(latest);
+    if (last == scenario.records.size()) engine.decide_early(latest);
+    saved = through_bytes(engine);
   }
 
   // The last tick is decided again, to the same end.
-  LiveMonitor again(rules, {}, saved.checkpoint.progress, saved.history,
-                    [&](const Alert& alert) { alerts.push_back("again: " + line_of(alert)); });
+  LiveEngine again(rules, {}, saved.checkpoint.progress, saved.history,
+                   [&](const Alert& alert) { alerts.push_back("again: " + line_of(alert)); });
   again.decide_early(rules.every.in_records() ? static_cast<Time>(again.records()) - 1
                                               : scenario.records.time.back());
   return alerts;
@@ -85,11 +85,11 @@ TEST(Takeover, KeepsOnlyTheRecordsAndWordsThatAWindowNeeds) {
     add_record(records, record * second / 100, 0, {record});
 
   const auto ignore = [](const Alert&) {};
-  LiveMonitor monitor(rules, {}, {}, {}, ignore);
-  ASSERT_TRUE(monitor.add(records, vocabulary));
-  monitor.close(2000 * second);
-  EXPECT_TRUE(monitor.bloated());
-  const LiveMonitor next(rules, {}, monitor.progress(), monitor.history(), ignore);
+  LiveEngine engine(rules, {}, {}, {}, ignore);
+  ASSERT_TRUE(engine.add(records, vocabulary));
+  engine.close(2000 * second);
+  EXPECT_TRUE(engine.bloated());
+  const LiveEngine next(rules, {}, engine.progress(), engine.history(), ignore);
   EXPECT_EQ(next.history().names.words.size(), 300U);
   EXPECT_FALSE(next.bloated());
 }

@@ -1,9 +1,9 @@
-#include "host/live/tick_queue.hpp"
+#include "host/replay/tick_queue.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "host/live/ticks.hpp"
+#include "host/replay/ticks.hpp"
 
 namespace cbmon {
 namespace {

@@ -1,1 +1,0 @@
-cbmon_test(live cbmon_test_support cbmon_live)

@@ -1,0 +1,1 @@
+cbmon_test(replay cbmon_test_support cbmon_replay)
