@@ -59,8 +59,10 @@ LINES = {
 
 
 class Completion(unittest.TestCase):
-    def start(self, shell):
-        home = Path(self.enterContext(tempfile.TemporaryDirectory()))
+    def start(self, shell: str) -> None:
+        folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.addCleanup(folder.cleanup)
+        home = Path(folder.name)
         (home / "script").write_text(cbmon("completion", shell))
         (home / (".zshrc" if shell == "zsh" else "set_up")).write_text(SET_UP[shell] + "\necho '<<ready>>'\n")
         (home / "work/saved").mkdir(parents=True)
@@ -82,29 +84,29 @@ class Completion(unittest.TestCase):
         self.addCleanup(os.kill, process, signal.SIGKILL)
         self.read_marked()
 
-    def read_marked(self):
+    def read_marked(self) -> str:
         seen = b""
         while not (marked := re.search(rb"<<(.*)>>", seen)):
             self.assertTrue(select.select([self.terminal], [], [], 60)[0], seen)
             seen += os.read(self.terminal, 4096)
         return marked[1].decode()
 
-    def completed(self, typed):
+    def completed(self, typed: str) -> str:
         os.write(self.terminal, f"cbmon {typed}\t\x14".encode())
         return self.read_marked().removeprefix("cbmon ").rstrip(" ,=")
 
-    def check(self, shell):
+    def check(self, shell: str) -> None:
         self.start(shell)
         self.assertEqual({typed: self.completed(typed) for typed in LINES}, LINES)
         for command in commands():
             longest = max(sorted(long_options(command)), key=len)
             self.assertEqual(self.completed(f"{command} {longest[:-1]}"), f"{command} {longest}")
 
-    def test_bash(self):
+    def test_bash(self) -> None:
         self.check("bash")
 
-    def test_zsh(self):
+    def test_zsh(self) -> None:
         self.check("zsh")
 
-    def test_fish(self):
+    def test_fish(self) -> None:
         self.check("fish")

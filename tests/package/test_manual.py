@@ -9,7 +9,7 @@ from program import cbmon, commands, long_options
 
 
 class Manual(unittest.TestCase):
-    def setUp(self):
+    def setUp(self) -> None:
         self.man = subprocess.run(
             ["man", "--warnings=w", "--local-file", "-"],
             input=cbmon("manual"),
@@ -19,18 +19,18 @@ class Manual(unittest.TestCase):
             text=True,
         )
 
-    def section(self, command):
-        return re.search(rf"^cbmon {command}\n(.*?)^\S", self.man.stdout, re.MULTILINE | re.DOTALL)[1]
+    def section(self, command: str) -> str:
+        return "".join(re.findall(rf"^cbmon {command}\n(.*?)^\S", self.man.stdout, re.MULTILINE | re.DOTALL))
 
-    def test_renders_without_warnings(self):
+    def test_renders_without_warnings(self) -> None:
         self.assertEqual(self.man.stderr, "")
 
-    def test_has_every_option_of_every_command(self):
+    def test_has_every_option_of_every_command(self) -> None:
         self.assertIn("coordinator", commands())
         for command in commands():
             text = self.section(command)
             text += "".join(map(self.section, re.findall(r"As for cbmon (\w+)", text)))
             self.assertLessEqual(long_options(command), set(re.findall(r"--[\w-]+", text)), command)
 
-    def test_quotes_can_be_pasted(self):
+    def test_quotes_can_be_pasted(self) -> None:
         self.assertIn("""'lang == "en"'""", self.section("run"))
