@@ -7,6 +7,7 @@ set(flags -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
           -ffp-contract=off -fno-math-errno -fopenmp-simd)
 if(CBMON_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND flags -Wno-subobject-linkage)  # it takes every included source file for a header
+  list(APPEND flags --param=ggc-min-heapsize=1048576)  # no time goes to collecting garbage below 1 GiB
 endif()
 if(CBMON_WERROR)
   list(APPEND flags -Werror)
@@ -17,6 +18,8 @@ if(CBMON_SANITIZE)
   list(APPEND flags ${sanitizers} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     list(APPEND flags -Wno-maybe-uninitialized)  # instrumented library code sets it off
+    # These add a fifth to the time of the build, and AddressSanitizer sees most of what they would.
+    list(APPEND flags -fno-sanitize=vptr,object-size,pointer-overflow)
   endif()
   target_link_options(cbmon_settings INTERFACE ${sanitizers})
 endif()
