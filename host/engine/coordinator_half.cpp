@@ -28,7 +28,7 @@ class CoordinatorHalf::Parts {
   Round step(Time at, std::span<const Payload> messages) {
     if (messages.size() != summaries_.size()) throw std::invalid_argument("each site must have a message");
     Run& run = core_.run();
-    run.clock.start();
+    run.clock.skip();
     read(messages);
     if (!run.answering) begin(at, messages);
     Round round;

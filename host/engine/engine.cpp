@@ -44,14 +44,14 @@ class Engine::Parts final : public Ticker::Listener {
     core_.begin(tick);
     silence_.observe(tick);
     if (naive_) naive_->observe(tick);
-    const auto start = run_.clock.start();
+    run_.clock.begin_tick(!after_tick_ && tick.records->size() < 16);
     speakers_ += core_.observe(tick);
     while (core_.coordinate(tick)) core_.answer();
     if (!run_.changes.empty()) core_.emit(sink_);
     if (words_ && words_->overgrown()) forget_words();
     if (after_tick_) {
-      after_tick_({tick.at, run_.clock.last_lap_since(start), sent().bytes(), run_.forward_traffic.bytes(),
-                   run_.work});
+      after_tick_(
+          {tick.at, run_.clock.tick_seconds(), sent().bytes(), run_.forward_traffic.bytes(), run_.work});
     }
   }
 

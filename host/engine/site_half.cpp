@@ -40,7 +40,7 @@ class SiteHalf::Parts {
     core_.begin(tick_);
     news_.write(tick_, out_);
     if (run.measure_forward && out_.size(0) != 0) run.forward_traffic.add(0, out_.size(0));
-    run.clock.start();
+    run.clock.skip();
     core_.observe(tick_);
     return send();
   }
@@ -48,7 +48,7 @@ class SiteHalf::Parts {
   Payload answer(ByteSpan orders) {
     if (orders.empty()) return {};
     count_message(own_, 0, orders);
-    core_.run().clock.start();
+    core_.run().clock.skip();
     channels_.read(orders, 0, nullptr);
     core_.answer();
     return send();

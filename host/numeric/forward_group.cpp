@@ -20,7 +20,7 @@ ForwardGroup::ForwardGroup(Run& run, std::shared_ptr<const Feed> feed, bool only
 void ForwardGroup::observe(const Tick& tick) {
   write_messages(tick);
   if (only_measure_) {
-    run_.clock.start();  // measuring is no phase of the protocol
+    run_.clock.skip();  // measuring is no phase of the protocol
     return;
   }
   charge(run_.traffic);

@@ -19,7 +19,7 @@ void PairForwardGroup::observe(const Tick& tick) {
   panes_ = forwarder_->advance(tick);
   if (panes_ && run_.measure_forward) panes_->charge(run_.forward_traffic);
   if (only_measure_) {
-    run_.clock.start();  // measuring is no phase of the protocol
+    run_.clock.skip();  // measuring is no phase of the protocol
     return;
   }
 

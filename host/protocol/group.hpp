@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -12,6 +11,7 @@
 #include "host/alerts/book.hpp"
 #include "host/core/shard.hpp"
 #include "host/core/spelling.hpp"
+#include "host/protocol/phase_clock.hpp"
 #include "host/protocol/protocol.hpp"
 #include "host/rules/rules.hpp"
 #include "host/window/tick.hpp"
@@ -25,28 +25,6 @@ namespace cbmon {
 struct Change {
   Alert alert;
   std::uint64_t order = 0;
-};
-
-/// Divides the time of a tick among the phases of Work.
-class PhaseClock {
- public:
-  using Clock = std::chrono::steady_clock;
-
-  Clock::time_point start() { return last_ = Clock::now(); }
-
-  /// Adds the time since the last call to `seconds`.
-  void lap(double& seconds) {
-    const Clock::time_point now = Clock::now();
-    seconds += std::chrono::duration<double>(now - last_).count();
-    last_ = now;
-  }
-
-  [[nodiscard]] double last_lap_since(Clock::time_point start) const {
-    return std::chrono::duration<double>(last_ - start).count();
-  }
-
- private:
-  Clock::time_point last_;
 };
 
 /// Which halves of the protocols a run holds.
