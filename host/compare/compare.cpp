@@ -53,10 +53,13 @@ Outcome run(const RuleSet& rules, const LoadedInput& input, EngineOptions option
   Work before;
   options.measure_forward = false;
   options.spelling = input.spelling;
+  double seconds_checking = 0;
   options.after_tick = [&](const TickReport& tick) {
     if (const std::uint64_t checks = tick.work.checks - before.checks; checks != 0) {
-      const double mean = (tick.work.check_seconds - before.check_seconds) / static_cast<double>(checks);
-      row.worst_check_seconds = std::max(row.worst_check_seconds, mean);
+      const double seconds = tick.work.check_seconds - before.check_seconds;
+      seconds_checking += seconds;
+      row.mean_check_seconds = seconds_checking / static_cast<double>(tick.work.checks);
+      row.worst_check_seconds = std::max(row.worst_check_seconds, seconds / static_cast<double>(checks));
     }
     before = tick.work;
   };

@@ -37,7 +37,8 @@ struct CompareRow {
   std::uint64_t naive_messages = 0;
   std::uint64_t naive_bytes = 0;
   Shortfall shortfall;
-  double worst_check_seconds = 0;  ///< the mean time of a check, in the tick where that was longest
+  double mean_check_seconds = 0;   ///< of a check, over the ticks that had any
+  double worst_check_seconds = 0;  ///< that mean in the tick where it was longest
   double cpu_seconds = 0;
   double joules = 0;
 };

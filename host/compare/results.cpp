@@ -17,10 +17,6 @@ std::string ratio(std::uint64_t count, std::uint64_t yardstick) {
   return value < 100 ? fmt::format("{:#.3g}", value) : fmt::format("{:.0f}", value);
 }
 
-double mean_check_seconds(const Work& work) {
-  return work.checks == 0 ? 0 : work.check_seconds / static_cast<double>(work.checks);
-}
-
 std::vector<std::string> cells_of(const CompareRow& row) {
   const EngineStats& stats = row.result.engine;
   const bool checks = stats.work.checks != 0;
@@ -37,7 +33,7 @@ std::vector<std::string> cells_of(const CompareRow& row) {
           format_count(stats.work.false_alarms),
           format_count(row.shortfall.missed),
           format_count(row.shortfall.late),
-          checks ? format_seconds(mean_check_seconds(stats.work)) : "-",
+          checks ? format_seconds(row.mean_check_seconds) : "-",
           checks ? format_seconds(row.worst_check_seconds) : "-",
           fmt::format("{:.3g} J", row.joules)};
 }
@@ -71,7 +67,7 @@ std::string comparison_json(const ProtocolComparison& comparison) {
     json["naive_bytes"] = row.naive_bytes;
     json["missed_alerts"] = row.shortfall.missed;
     json["late_alerts"] = row.shortfall.late;
-    json["mean_check_seconds"] = mean_check_seconds(row.result.engine.work);
+    json["mean_check_seconds"] = row.mean_check_seconds;
     json["worst_check_seconds"] = row.worst_check_seconds;
     json["cpu_seconds"] = row.cpu_seconds;
     json["energy_model"] = {{"joules", row.joules},
