@@ -2,6 +2,9 @@
 
 #include <numbers>
 
+// Boost.Interval would switch the processor's rounding mode, which needs -frounding-math wherever it is used,
+// and trusts the C library's functions to obey that mode.
+
 namespace cbmon::arithmetic {
 namespace {
 
