@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/auto_pairs/streams.hpp"
+#include "tests/support/enough.hpp"
 #include "tests/support/pair_reference.hpp"
 
 namespace cbmon::testing {
@@ -75,7 +76,7 @@ TEST(AutoPairsApart, SitesOfOneNodeSendTheBytesThatOneProcessCounts) {
     EXPECT_EQ(apart.forward_bytes, joined.forward_bytes);
     quiet_runs += share_of_forward(apart) < 0.7 ? 1 : 0;
   }
-  EXPECT_GT(quiet_runs, 5U);
+  EXPECT_GT(quiet_runs, enough(5U));
 }
 
 }  // namespace

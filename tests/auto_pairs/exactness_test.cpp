@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/auto_pairs/streams.hpp"
+#include "tests/support/enough.hpp"
 #include "tests/support/pair_reference.hpp"
 
 namespace cbmon::testing {
@@ -21,7 +22,7 @@ TEST(AutoPairs, SilentNodesGiveTheAlertsOfBruteForce) {
   }
   // Otherwise this would be a test of forwarding.
   EXPECT_GT(quiet_runs, count / 5);
-  EXPECT_GT(alerts_of_quiet_runs, 10 * quiet_runs);
+  EXPECT_GT(alerts_of_quiet_runs, enough(10 * quiet_runs));
 }
 
 /// One node has independent keywords for a long time. Then `add_tail` adds what must set off an alert, in

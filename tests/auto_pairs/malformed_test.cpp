@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/auto_pairs/streams.hpp"
+#include "tests/support/enough.hpp"
 #include "tests/support/mutation.hpp"
 
 namespace cbmon::testing {
@@ -15,7 +16,7 @@ TEST(Malformed, ReportsOrdersAndCatchUpsAreReadOrRefused) {
     start.append(records, 0, std::min<std::size_t>(records.size(), 4000));
     refused += count_refusals(rules, start, {}, 1 + seed % 4, seed, 40);
   }
-  EXPECT_GT(refused, 300U);
+  EXPECT_GT(refused, enough(300U));
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "host/discovery/search.hpp"
 #include "host/engine/coordinator_half.hpp"
 #include "host/engine/site_half.hpp"
+#include "tests/support/enough.hpp"
 #include "tests/support/mutation.hpp"
 #include "tests/support/pair_reference.hpp"
 #include "tests/support/pair_streams.hpp"
@@ -46,7 +47,7 @@ TEST(Apart, SitesGiveTheAlertsOfBruteForceAlsoAcrossRestarts) {
       }
     }
   });
-  EXPECT_GT(alerts, 2000U);
+  EXPECT_GT(alerts, enough(2000U));
 }
 
 TEST(Apart, TheStatsHoldTheRealBytesAndWhatOnlySitesKnow) {
@@ -79,7 +80,7 @@ TEST(Apart, DamagedPanesRecordsAndNewsAreReadOrRefused) {
     for (Rule& rule : rules.rules) rule.subject = PairSet{PairSet::Kind::all_words, {}, {}};
     refused += count_refusals(rules, records, {}, 1 + seed % 4, seed, 15);
   });
-  EXPECT_GT(refused, 300U);
+  EXPECT_GT(refused, enough(300U));
 }
 
 TEST(Apart, AMalformedMessageNamesItsSite) {

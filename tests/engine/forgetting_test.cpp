@@ -5,6 +5,7 @@
 
 #include "host/discovery/search.hpp"
 #include "host/discovery/window_words.hpp"
+#include "tests/support/enough.hpp"
 #include "tests/support/outcome.hpp"
 #include "tests/support/pair_streams.hpp"
 
@@ -68,8 +69,8 @@ TEST(Forgetting, ChangesNoAlert) {
     alerts += expected.alerts.size();
     runs_that_forgot += outcome.stats.messages > expected.stats.messages ? 1 : 0;
   }
-  EXPECT_GT(alerts, 2000U);
-  EXPECT_GT(runs_that_forgot, 50U);
+  EXPECT_GT(alerts, enough(2000U));
+  EXPECT_GT(runs_that_forgot, enough(50U));
 }
 
 TEST(Forgetting, IdsFollowTheWindowAndNotTheStream) {

@@ -6,6 +6,7 @@
 
 #include "tests/numeric/random_rules.hpp"
 #include "tests/support/apart_checks.hpp"
+#include "tests/support/enough.hpp"
 #include "tests/support/mutation.hpp"
 #include "tests/support/pair_streams.hpp"
 
@@ -43,7 +44,7 @@ TEST_P(NumericRulesApart, AgreeWithBruteForceOnEveryBackEndAndAcrossRestarts) {
             run_apart(rules, records, {Backend::cpu, GetParam()}, {1 + seed / 2 % 4, 25 + seed % 40}).alerts,
             expected);
       });
-  EXPECT_GT(alerts, 400U);
+  EXPECT_GT(alerts, enough(400U));
 }
 
 TEST_P(NumericRulesApart, GiveTheSameAlertsInShards) {
@@ -70,7 +71,7 @@ TEST_P(NumericRulesApart, RefuseDamagedMessagesOrGoOn) {
       25, [&](std::uint32_t seed, const RuleSet& rules, const Samples& /*samples*/, const Records& records) {
         refusals += count_refusals(rules, records, {Backend::cpu, GetParam()}, 1 + seed % 4, seed, 5);
       });
-  EXPECT_GT(refusals, 30U);
+  EXPECT_GT(refusals, enough(30U));
 }
 
 INSTANTIATE_TEST_SUITE_P(Under, NumericRulesApart,
@@ -123,7 +124,7 @@ TEST(NumericAutoApart, KeepsToItsBudgetAndOftenSavesMuch) {
         EXPECT_LE(stats.bytes, stats.forward_bytes + stats.forward_bytes / 20 + 64 * stats.nodes);
         quiet_runs += 3 * stats.bytes < 2 * stats.forward_bytes ? 1 : 0;
       });
-  EXPECT_GT(quiet_runs, 5);
+  EXPECT_GT(quiet_runs, enough(5));
 }
 
 }  // namespace

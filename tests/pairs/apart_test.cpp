@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tests/support/apart_checks.hpp"
+#include "tests/support/enough.hpp"
 #include "tests/support/mutation.hpp"
 #include "tests/support/pair_reference.hpp"
 #include "tests/support/pair_streams.hpp"
@@ -34,7 +35,7 @@ TEST_P(PairSyncsApart, AgreeWithBruteForceOnEveryBackEndAndAcrossRestarts) {
     EXPECT_EQ(run_apart(rules, records, {Backend::cpu, GetParam()}, {1 + seed / 2 % 4, 5 + seed % 40}).alerts,
               expected);
   });
-  EXPECT_GT(alerts, 1000U);
+  EXPECT_GT(alerts, enough(1000U));
 }
 
 TEST_P(PairSyncsApart, AgreeWithBruteForceInShards) {
@@ -58,7 +59,7 @@ TEST_P(PairSyncsApart, RefuseDamagedMessagesOrGoOn) {
   for_seeds(25, [&](std::uint32_t seed, const RuleSet& rules, const Records& records) {
     refusals += count_refusals(rules, records, {Backend::cpu, GetParam()}, 1 + seed % 4, seed, 5);
   });
-  EXPECT_GT(refusals, 30U);
+  EXPECT_GT(refusals, enough(30U));
 }
 
 INSTANTIATE_TEST_SUITE_P(Under, PairSyncsApart,

@@ -5,6 +5,7 @@
 
 #include "host/replay/live_engine.hpp"
 #include "host/state/format.hpp"
+#include "tests/support/enough.hpp"
 #include "tests/support/outcome.hpp"
 #include "tests/support/pair_streams.hpp"
 
@@ -67,7 +68,7 @@ TEST(Takeover, GivesTheAlertsOfAnUnbrokenRun) {
     ASSERT_EQ(run_in_relays(scenario, seed), expected) << "seed " << seed;
     alerts += expected.size();
   }
-  EXPECT_GT(alerts, 1000U);
+  EXPECT_GT(alerts, enough(1000U));
 }
 
 TEST(Takeover, KeepsOnlyTheRecordsAndWordsThatAWindowNeeds) {
