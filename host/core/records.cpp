@@ -1,5 +1,6 @@
 #include "host/core/records.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <stdexcept>
 
@@ -7,7 +8,8 @@ namespace cbmon {
 namespace {
 
 template <class T>
-void append_range(std::vector<T>& to, const std::vector<T>& from, std::size_t first, std::size_t last) {
+[[gnu::always_inline]] inline void append_range(std::vector<T>& to, const std::vector<T>& from,
+                                                std::size_t first, std::size_t last) {
   if (last - first == 1) {
     to.push_back(from[first]);  // spares a call of memmove where a tick is one record
   } else if (first != last) {
@@ -35,9 +37,13 @@ void Records::append(const Records& other, std::size_t first, std::size_t last) 
   value_width = other.value_width;
   test_width = other.test_width;
   const std::uint32_t shift = static_cast<std::uint32_t>(words.size()) - first_word;
-  const std::size_t first_new = word_start.size();
-  append_range(word_start, other.word_start, first + 1, last + 1);
-  for (std::size_t i = first_new; i < word_start.size(); ++i) word_start[i] += shift;
+  if (last - first == 1) {
+    word_start.push_back(last_word + shift);
+  } else {
+    const auto first_new =
+        word_start.insert(word_start.end(), &other.word_start[first] + 1, &other.word_start[last] + 1);
+    std::for_each(first_new, word_start.end(), [shift](std::uint32_t& start) { start += shift; });
+  }
   append_range(time, other.time, first, last);
   append_range(node, other.node, first, last);
   append_range(words, other.words, first_word, last_word);
