@@ -23,9 +23,8 @@ PairSearch::PairSearch(Run& run, std::size_t rule)
       listed_at_(set_.keywords.size()),
       now_{Window(rule_.window, run.rules.max_age), make_counts(least_)} {
   if (rule_.unless_before) {
-    before_.emplace(
-        Period{Window({Extent::Unit::time, rule_.unless_before->window}, std::nullopt, rule_.window.length),
-               make_counts(0)});
+    before_.emplace(Period<Postings>{
+        Window({Extent::Unit::time, rule_.unless_before->window}, std::nullopt, rule_.window.length), {}});
   }
   if (set_.kind == PairSet::Kind::all_words) {
     selection_.drop_keywords(phrases_of(run.rules.schema.keywords));
@@ -74,10 +73,11 @@ void PairSearch::enrol() {
 void PairSearch::advance(const Tick& tick) {
   const std::shared_ptr<const Records> records = selection_.apply(tick.records);
   risen_.clear();
-  for (Period* period : {&now_, before_ ? &*before_ : nullptr}) {
-    if (period == nullptr) continue;
-    period->window.advance(tick, records);
-    run_.work.updates += period->counts.apply(period->window.added(), period->window.expired(), risen_);
+  now_.window.advance(tick, records);
+  run_.work.updates += now_.counts.apply(now_.window.added(), now_.window.expired(), risen_);
+  if (before_) {
+    before_->window.advance(tick, records);
+    run_.work.updates += before_->counts.apply(before_->window.added(), before_->window.expired());
   }
   for (const KeywordPair& pair : risen_) watched_.try_emplace(pair);
 
@@ -120,11 +120,11 @@ void PairSearch::decide_all(const Tick& tick) {
 }
 
 void PairSearch::read_before() {
-  pairs_.clear();
-  for (const Starter& starter : starters_) pairs_.push_back(starter.pair);
-  const std::span<const SparseCount> counts = before_->counts.read(pairs_);
-  for (std::size_t i = 0; i < starters_.size(); ++i)
-    starters_[i].facts.before = before_->counts.table(pairs_[i], counts[i]);
+  for (Starter& starter : starters_) {
+    std::unique_ptr<Postings::Joint>& joint = starter.watch->before;
+    if (!joint) joint = std::make_unique<Postings::Joint>();
+    starter.facts.before = before_->counts.table(starter.pair, *joint);
+  }
 }
 
 void PairSearch::read_holders(const Tick& tick) {

@@ -2,10 +2,12 @@
 
 #include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "host/discovery/co_occurrences.hpp"
+#include "host/discovery/postings.hpp"
 #include "host/pairs/verdict.hpp"
 #include "host/protocol/group.hpp"
 #include "host/window/selection.hpp"
@@ -26,15 +28,17 @@ class PairSearch {
   [[nodiscard]] Time next_event() const;
 
  private:
+  template <class Counts>
   struct Period {
     Window window;
-    CoOccurrences counts;
+    Counts counts;
   };
 
   struct Watch {
     AlertState state;
     std::uint32_t holders = 0;
     std::optional<std::uint32_t> holders_version;  ///< of the pair's count, when `holders` was counted
+    std::unique_ptr<Postings::Joint> before;       ///< once it has been asked for
   };
 
   /// A pair that is not firing, and whose comparison holds.
@@ -63,8 +67,8 @@ class PairSearch {
   std::int64_t least_;
   Selection selection_;
   std::vector<std::uint32_t> listed_at_;  ///< of each of the selection's keywords, if there is a list
-  Period now_;
-  std::optional<Period> before_;
+  Period<CoOccurrences> now_;
+  std::optional<Period<Postings>> before_;
 
   boost::unordered_flat_map<KeywordPair, Watch> watched_;
   std::vector<KeywordPair> risen_;

@@ -32,7 +32,6 @@ class SparseCounts {
   [[nodiscard]] virtual std::size_t size() const = 0;
 };
 
-/// With a `notable` count of 0, no pair is reported.
 [[nodiscard]] std::unique_ptr<SparseCounts> make_sparse_counts(Backend backend, std::uint64_t notable);
 
 }  // namespace cbmon

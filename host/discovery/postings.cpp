@@ -1,0 +1,48 @@
+#include "host/discovery/postings.hpp"
+
+#include <algorithm>
+
+namespace cbmon {
+
+std::span<const std::uint64_t> Postings::List::from(std::uint64_t record) const {
+  const std::span<const std::uint64_t> all = records();
+  return {std::ranges::lower_bound(all, record), all.end()};
+}
+
+void Postings::List::drop_oldest() {
+  if (2 * ++gone_ < records_.size()) return;
+  records_ = std::vector(records().begin(), records().end());
+  gone_ = 0;
+}
+
+std::uint64_t Postings::apply(const Records& added, const Records& expired) {
+  for (std::size_t record = 0; record < added.size(); ++record, ++end_) {
+    for (const std::uint32_t word : added.words_of(record)) {
+      if (word >= words_.size()) words_.resize(word + 1);
+      words_[word].add(end_);
+    }
+  }
+  for (const std::uint32_t word : expired.words) words_[word].drop_oldest();
+  first_ += expired.size();
+  require_window_fits(end_ - first_);
+  return added.size() + expired.size() + added.words.size() + expired.words.size();
+}
+
+PairTable Postings::table(KeywordPair pair, Joint& joint) const {
+  const List none;
+  const List& a = pair.first < words_.size() ? words_[pair.first] : none;
+  const List& b = pair.second < words_.size() ? words_[pair.second] : none;
+
+  while (!joint.both.records().empty() && joint.both.records().front() < first_) joint.both.drop_oldest();
+  std::span<const std::uint64_t> fewer = a.from(joint.seen);
+  std::span<const std::uint64_t> more = b.from(joint.seen);
+  if (fewer.size() > more.size()) std::swap(fewer, more);
+  for (const std::uint64_t record : fewer) {
+    if (std::ranges::binary_search(more, record)) joint.both.add(record);
+  }
+  joint.seen = end_;
+  return {static_cast<std::int64_t>(end_ - first_), std::ssize(a.records()), std::ssize(b.records()),
+          std::ssize(joint.both.records())};
+}
+
+}  // namespace cbmon
