@@ -1,18 +1,22 @@
 #include "host/discovery/postings.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace cbmon {
 
 std::span<const std::uint64_t> Postings::List::from(std::uint64_t record) const {
   const std::span<const std::uint64_t> all = records();
-  return {std::ranges::lower_bound(all, record), all.end()};
+  // It is mostly near the end, and the rest is not in cache.
+  std::size_t last = 8;
+  while (last < all.size() && all[all.size() - last] >= record) last *= 4;
+  return {std::ranges::lower_bound(all.last(std::min(last, all.size())), record), all.end()};
 }
 
 void Postings::List::drop_oldest() {
   if (2 * ++gone_ < records_.size()) return;
-  records_ = std::vector(records().begin(), records().end());
-  gone_ = 0;
+  records_.erase(records_.begin(), records_.begin() + static_cast<std::ptrdiff_t>(std::exchange(gone_, 0)));
+  if (8 * records_.size() < records_.capacity()) records_.shrink_to_fit();
 }
 
 std::uint64_t Postings::apply(const Records& added, const Records& expired) {

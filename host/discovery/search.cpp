@@ -1,11 +1,13 @@
 #include "host/discovery/search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "host/discovery/holders.hpp"
 #include "host/discovery/shard_counts.hpp"
 #include "host/text/keyword.hpp"
+#include "kernels/cpu/parallel.hpp"
 
 namespace cbmon {
 
@@ -74,17 +76,27 @@ void PairSearch::advance(const Tick& tick) {
   const std::shared_ptr<const Records> records = selection_.apply(tick.records);
   risen_.clear();
   now_.window.advance(tick, records);
-  run_.work.updates += now_.counts.apply(now_.window.added(), now_.window.expired(), risen_);
-  if (before_) {
-    before_->window.advance(tick, records);
-    run_.work.updates += before_->counts.apply(before_->window.added(), before_->window.expired());
-  }
+  if (before_) before_->window.advance(tick, records);
+  count_periods(records->words.size());
   for (const KeywordPair& pair : risen_) watched_.try_emplace(pair);
 
   const Time complete = before_ ? history_complete(rule_, tick.origin) : never;
   next_deadline_ = complete > tick.at ? complete : never;
   decide_all(tick);
   if (!run_.defined[index_]) run_.defined[index_] = any_pair_defined();
+}
+
+void PairSearch::count_periods(std::size_t new_words) {
+  constexpr std::size_t words_worth_a_thread = 2000;
+  std::array<std::uint64_t, 2> updates{};
+  parallel_ranges(before_ ? 2 : 1, new_words < words_worth_a_thread ? 2 : 1,
+                  [&](std::size_t first, std::size_t last) {
+                    if (first == 0)
+                      updates[0] = now_.counts.apply(now_.window.added(), now_.window.expired(), risen_);
+                    if (last == 2)
+                      updates[1] = before_->counts.apply(before_->window.added(), before_->window.expired());
+                  });
+  run_.work.updates += updates[0] + updates[1];
 }
 
 Time PairSearch::next_event() const {

@@ -53,6 +53,8 @@ class PairSearch {
   CoOccurrences make_counts(std::uint64_t notable);
   /// Shows its states to Run::alerts, and takes those of an earlier run.
   void enrol();
+  /// Follows the windows, both at once if that pays.
+  void count_periods(std::size_t new_words);
   void decide_all(const Tick& tick);
   void read_before();
   void read_holders(const Tick& tick);
